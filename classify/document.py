@@ -1,0 +1,50 @@
+"""The parsed form of a page: the only thing that feature schemes read."""
+
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from typing import Literal
+
+import orjson
+
+Kind = Literal["article", "other"]
+
+
+@dataclass(slots=True)
+class Document:
+    """A page's content without its site's template. It holds no address, so no model can learn one."""
+
+    headline: str = ""
+    paragraphs: list[str] = field(default_factory=list)
+    subtitle: str = ""
+    page_title: str = ""
+    abstract: str = ""
+    keywords: str = ""
+    published: datetime | None = None
+    #: (tag, text) for the article's headings and emphasis: h1 to h6, b, u, i. `strong` counts as b and `em` as i.
+    spans: list[tuple[str, str]] = field(default_factory=list)
+    #: The words of the link that led to the page.
+    anchor_text: str = ""
+    #: Text by element path from the root, such as "article/front/abstract/p". Plain text has none.
+    units: dict[str, str] = field(default_factory=dict)
+    kind: Kind = "article"
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.paragraphs)
+
+    @classmethod
+    def from_text(cls, text: str, title: str = "") -> "Document":
+        """Each non-blank line is a paragraph."""
+        paragraphs = [paragraph for line in text.splitlines() if (paragraph := line.strip())]
+        return cls(headline=title.strip(), paragraphs=paragraphs)
+
+    def to_json(self) -> bytes:
+        return orjson.dumps({f.name: value for f in fields(self) if (value := getattr(self, f.name))})
+
+    @classmethod
+    def from_json(cls, data: bytes) -> "Document":
+        document = cls(**(values := orjson.loads(data)))
+        document.spans = [(tag, text) for tag, text in document.spans]
+        if "published" in values:
+            document.published = datetime.fromisoformat(values["published"])
+        return document

@@ -1,0 +1,1 @@
+from webapp.settings import *  # noqa: F403

@@ -1,0 +1,21 @@
+"""The `menlei` command. It starts no more of Django than the chosen command needs."""
+
+import os
+import sys
+from importlib import import_module
+
+from webapp.console.catalog import FILE_COMMANDS, overview
+
+
+def main(argv: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if argv is None else argv
+    if not arguments or arguments in (["-h"], ["--help"], ["help"]):
+        print(overview())
+    elif arguments == ["--version"]:
+        print(import_module("importlib.metadata").version("menlei"))
+    elif arguments[0] in FILE_COMMANDS:
+        command = import_module(f"webapp.console.management.commands.{arguments[0]}").Command()
+        command.run_from_argv(["menlei", *arguments])
+    else:
+        os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
+        import_module("django.core.management").execute_from_command_line(["menlei", *arguments])
