@@ -27,12 +27,14 @@ def folding_table() -> NDArray[np.uint16]:
         plain = unicodedata.normalize("NFKC", chr(code)).lower()
         if len(plain) == 1 and ord(plain) < _TABLE_SIZE:
             table[code] = ord(plain)
-    for region in ("tw2s", "hk2s"):
+    settled: set[int] = set()
+    for conversion in ("t2s", "tw2s", "hk2s"):
         # One character a line, so that no phrase rule applies.
-        lines = OpenCC(region).convert("\n".join(map(chr, _HAN))).split("\n")
-        for code, simplified in zip(_HAN, lines, strict=True):
-            if table[code] == code and len(simplified) == 1 and ord(simplified) < _TABLE_SIZE:
-                table[code] = ord(simplified)
+        lines = OpenCC(conversion).convert("\n".join(map(chr, _HAN))).split("\n")
+        for code, line in zip(_HAN, lines, strict=True):
+            if len(line) == 1 and code != (simplified := ord(line)) < _TABLE_SIZE and code not in settled:
+                table[code] = simplified
+                settled |= {code, simplified}  # a regional variant never displaces a standard form
     for _ in range(3):  # follow chains, so that folding twice changes nothing
         table = table[table]
     return table
