@@ -1,0 +1,89 @@
+"""A method's settings, read from its constructor's defaults and annotations."""
+
+import inspect
+import math
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
+
+from classify.errors import InputError, Message, message
+
+Value = bool | int | float | str
+_TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Between:
+    """The closed range of a number."""
+
+    low: float
+    high: float = 1e9
+
+
+Count = Annotated[int, Between(1)]
+Natural = Annotated[int, Between(0)]
+Positive = Annotated[float, Between(1e-9)]
+NonNegative = Annotated[float, Between(0)]
+Share = Annotated[float, Between(0, 1)]
+Tokens = Literal["words", "chars"]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    default: Value
+    choices: tuple[str, ...] = ()
+    limits: Between = Between(-1e9)
+    kind: type = str
+
+    @property
+    def allowed(self) -> Message:
+        if self.kind is bool:
+            return message("true or false")
+        if self.kind is str:
+            return message("one of {choices}", choices=", ".join(self.choices))
+        low, high = f"{self.limits.low:g}", f"{self.limits.high:g}"
+        if self.kind is int:
+            return message("a whole number from {low} to {high}", low=low, high=high)
+        return message("a number from {low} to {high}", low=low, high=high)
+
+    def convert(self, value: object) -> Value:
+        """The value in its proper type, whether it was typed or passed."""
+        text = str(value).strip().lower()
+        if self.kind is bool and text in _TRUTH:
+            return _TRUTH[text]
+        if self.kind is str and text in self.choices:
+            return text
+        number = math.nan
+        with suppress(ValueError):
+            number = float(text)
+        if self.kind in (int, float) and self.limits.low <= number <= self.limits.high and self.kind(number) == number:
+            return self.kind(number)
+        raise InputError("{name} must be {allowed}, not “{value}”", name=self.name, allowed=self.allowed, value=value)
+
+
+def parameters_of(cls: type) -> dict[str, Parameter]:
+    """The constructor's numbers, switches and choices. Its other arguments can be set from Python only."""
+    hints = get_type_hints(cls.__init__, include_extras=True)  # type: ignore[misc]
+    found = {}
+    for name, argument in inspect.signature(cls).parameters.items():
+        hint = hints.get(name)
+        if get_origin(hint) is Literal:
+            found[name] = Parameter(name, argument.default, choices=get_args(hint))
+        elif get_origin(hint) is Annotated:
+            kind, limits = get_args(hint)
+            found[name] = Parameter(name, argument.default, limits=limits, kind=kind)
+        elif hint in (bool, int, float):
+            found[name] = Parameter(name, argument.default, kind=hint)
+    return found
+
+
+def check_parameters(estimator: Any) -> None:
+    """Refuse settings that were passed from Python and are out of range."""
+    for name, parameter in parameters_of(type(estimator)).items():
+        value = getattr(estimator, name)
+        if isinstance(value, str) and value != parameter.convert(value):
+            raise InputError(
+                "{name} must be {allowed}, not “{value}”", name=name, allowed=parameter.allowed, value=value
+            )
+        parameter.convert(value)
