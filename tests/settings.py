@@ -1,1 +1,18 @@
-from webapp.settings import *  # noqa: F403
+"""The real settings, pointed away from the user's own data. DATABASE_URL chooses PostgreSQL."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+_home = tempfile.mkdtemp(prefix="menlei-tests-")
+atexit.register(shutil.rmtree, _home, ignore_errors=True)
+os.environ["MENLEI_HOME"] = _home
+
+from webapp.settings import *  # noqa: E402, F403
+from webapp.settings import DATABASES  # noqa: E402
+
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["TEST"] = {"NAME": f"{_home}/test.sqlite3"}  # a file, so that threads share it
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+LANGUAGE_CODE = "en"

@@ -1,0 +1,91 @@
+"""Ways to hold pages out of training. Reprints of one story never straddle a split."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classify.example import Example
+
+Rows = NDArray[np.intp]
+MAX_FOLDS = 5
+
+
+class Fold(NamedTuple):
+    train: Rows
+    test: Rows
+
+
+def story_numbers(examples: Sequence[Example]) -> Rows:
+    """A number for each example that reprints share: from `story` where all have one, else from their text too."""
+    if all(example.story for example in examples):
+        return _numbered([example.story for example in examples])
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    from classify.stories import group_stories
+
+    by_text = _numbered(group_stories([example.document for example in examples]))
+    by_name = _numbered([example.story or row for row, example in enumerate(examples)])
+    size = len(examples)
+    links = coo_array((np.ones(size), (by_text, size + by_name)), shape=(2 * size, 2 * size))
+    return _numbered(connected_components(links, directed=False)[1][by_text].tolist())
+
+
+def _numbered(keys: Sequence[Hashable]) -> Rows:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.intp)
+
+
+def stratified_folds(labels: Sequence[Hashable], stories: Rows, count: int = MAX_FOLDS, seed: int = 0) -> list[Fold]:
+    """Up to `count` folds that test every page once, each with its share of every category."""
+    categories = _numbered(labels)
+    _, first_rows, story_of_row = np.unique(stories, return_index=True, return_inverse=True)
+    shuffled = np.random.default_rng(seed).permutation(len(first_rows))
+    # Stories are dealt out like cards, one category after another.
+    order = shuffled[np.argsort(categories[first_rows][shuffled], kind="stable")]
+    fold_of_story = np.empty_like(order)
+    fold_of_story[order] = np.arange(len(order)) % count
+    fold_of_row = fold_of_story[story_of_row]
+    return [
+        Fold(np.flatnonzero(fold_of_row != fold), np.flatnonzero(fold_of_row == fold))
+        for fold in range(min(count, len(order)))
+    ]
+
+
+def site_folds(labels: Sequence[Hashable], sites: Sequence[str], stories: Rows, count: int = MAX_FOLDS) -> list[Fold]:
+    """Up to `count` folds that each leave out whole sites. None where no category comes from two sites.
+
+    A page is tested only if two or more named sites supply its category. Pages of no named site are always trained on.
+    """
+    pairs = Counter((site, label) for site, label in zip(sites, labels, strict=True) if site)
+    suppliers = Counter(label for _, label in pairs)
+    shared = {pair: pages for pair, pages in pairs.items() if suppliers[pair[1]] > 1}
+    fold_of_site = _group_sites(shared, count)
+    fold_of_row = np.array([fold_of_site.get(site, -1) for site in sites])
+    scored = np.array([pair in shared for pair in zip(sites, labels, strict=True)], dtype=bool)
+    categories = _numbered(labels)
+    folds = []
+    for fold in sorted(set(fold_of_site.values())):
+        left_out = fold_of_row == fold
+        train = np.flatnonzero(~left_out & ~np.isin(stories, stories[left_out & scored]))
+        test = np.flatnonzero(left_out & scored & np.isin(categories, categories[train]))
+        if len(test) and len(np.unique(categories[train])) > 1:
+            folds.append(Fold(train, test))
+    return folds
+
+
+def _group_sites(pages: dict[tuple[str, Hashable], int], count: int) -> dict[str, int]:
+    """Place sites, largest first, where their categories are scarcest, so that other folds can teach them."""
+    by_site: defaultdict[str, Counter[Hashable]] = defaultdict(Counter)
+    for (site, label), number in pages.items():
+        by_site[site][label] = number
+    groups: list[Counter[Hashable]] = [Counter() for _ in range(count)]
+    fold_of_site = {}
+    for site, own in sorted(by_site.items(), key=lambda item: (-item[1].total(), item[0])):
+        crowding = [(sum(label in group for label in own), group.total()) for group in groups]
+        fold_of_site[site] = fold = crowding.index(min(crowding))
+        groups[fold].update(own)
+    return fold_of_site

@@ -1,0 +1,20 @@
+from argparse import ArgumentParser
+from contextlib import suppress
+from typing import Any
+
+from webapp.console.base import MenleiCommand
+from webapp.jobs.models import Job
+from webapp.jobs.running import BusyError, perform
+from webapp.processes import follow_parent
+
+
+class Command(MenleiCommand):
+    help = "Run one queued job. Workers call this."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("job", type=int)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        follow_parent()
+        with suppress(BusyError, Job.DoesNotExist):
+            perform(Job.objects.get(pk=options["job"]))

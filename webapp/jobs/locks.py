@@ -1,0 +1,103 @@
+"""Named locks that end with the process that holds them, however it ends.
+
+So "is that job still alive?" has an answer at once, with no timeout to wait for.
+"""
+
+import hashlib
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from django.db import Error, connection, connections
+from filelock import FileLock, Timeout
+
+
+def _number(name: str) -> int:
+    return int.from_bytes(hashlib.blake2b(name.encode(), digest_size=8).digest(), signed=True)
+
+
+class FileLocks:
+    """For SQLite, where every process runs on one machine."""
+
+    def __init__(self) -> None:
+        self._held: dict[str, FileLock] = {}
+
+    def acquire(self, name: str) -> bool:
+        lock = FileLock(settings.MENLEI_HOME / "locks" / f"{_number(name):x}.lock", thread_local=False)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            return False
+        self._held[name] = lock
+        return True
+
+    def release(self, name: str) -> None:
+        self._held.pop(name).release()
+
+    def intact(self) -> bool:
+        return True
+
+
+class AdvisoryLocks:
+    """For PostgreSQL: one session of its own holds all of the process's locks."""
+
+    def __init__(self) -> None:
+        self._held: set[str] = set()
+        self._guard = threading.Lock()
+        self._session = connections.create_connection("default")
+        self._session.inc_thread_sharing()
+
+    def _ask(self, query: str, *values: Any) -> Any:
+        with self._session.cursor() as cursor:
+            cursor.execute(query, values)
+            return cursor.fetchone()[0]
+
+    def acquire(self, name: str) -> bool:
+        with self._guard:
+            if not self._held:
+                self._session.close()
+                # A machine that drops off the network must not keep its locks.
+                self._ask("SELECT set_config('tcp_keepalives_idle', '30', false)")
+                self._ask("SELECT set_config('tcp_keepalives_interval', '5', false)")
+            if name in self._held or not self._ask("SELECT pg_try_advisory_lock(%s)", _number(name)):
+                self._close_if_idle()
+                return False
+            self._held.add(name)
+            return True
+
+    def release(self, name: str) -> None:
+        with self._guard:
+            self._held.remove(name)
+            with suppress(Error):  # a lost session holds nothing
+                self._ask("SELECT pg_advisory_unlock(%s)", _number(name))
+            self._close_if_idle()
+
+    def _close_if_idle(self) -> None:
+        if not self._held:
+            self._session.close()
+
+    def intact(self) -> bool:
+        with self._guard:
+            return not self._held or self._session.is_usable()
+
+
+@cache
+def process_locks() -> FileLocks | AdvisoryLocks:
+    return AdvisoryLocks() if connection.vendor == "postgresql" else FileLocks()
+
+
+@contextmanager
+def hold(name: str, wait: float = 0) -> Iterator[bool]:
+    """Yields whether the lock was had within `wait` seconds."""
+    locks, deadline = process_locks(), time.monotonic() + wait
+    while not (held := locks.acquire(name)) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    try:
+        yield held
+    finally:
+        if held:
+            locks.release(name)

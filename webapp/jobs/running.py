@@ -1,0 +1,149 @@
+"""Running a job in this process: the lock, the claim, progress, the heartbeat and the outcome."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from django.db import Error, InterfaceError, OperationalError, connection
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from classify.errors import MenleiError, Message, message
+from webapp.jobs import locks, queue
+from webapp.jobs.models import Job, Kind, State
+from webapp.processes import end_now
+
+logger = logging.getLogger(__name__)
+HEARTBEAT_SECONDS = 0.7
+#: Long enough for a sweep to let go of a lock that it is only testing.
+LOCK_PATIENCE = 1.5
+#: Each takes a `Run` and returns a `Message` that sums up what it did. Running one twice does no harm.
+HANDLERS = {
+    Kind.CRAWL: "webapp.sources.job.crawl",
+    Kind.TRAIN: "webapp.training.retraining.retrain",
+    Kind.REFILE: "webapp.training.refiling.refile",
+    Kind.REBUILD: "webapp.pages.rebuilding.rebuild",
+    Kind.INGEST: "webapp.pages.importing.ingest_upload",
+}
+Observer = Callable[[float, Message], None]
+
+
+class BusyError(MenleiError):
+    """Another process is doing the same work, or has done it."""
+
+
+class Run:
+    """A claimed job. Its methods touch no database, so any thread may call them."""
+
+    def __init__(self, job: Job, observer: Observer | None = None) -> None:
+        self.job = job
+        self.result: dict[str, Any] = {}
+        self.fraction = 0.0
+        self.status = message("Starting")
+        self.failed = False
+        self._observer = observer
+
+    def progress(self, fraction: float, status: Message) -> None:
+        self.fraction, self.status = min(max(fraction, 0.0), 1.0), status
+        if self._observer:
+            self._observer(self.fraction, status)
+
+    def row(self) -> QuerySet[Job]:
+        """Empty once the job was cancelled or given to another process."""
+        return Job.objects.running().filter(pk=self.job.pk, attempts=self.job.attempts)
+
+
+class Heartbeat:
+    """One thread for all of the process's runs. It ends the process when one of them is no longer its own."""
+
+    def __init__(self) -> None:
+        self._runs: set[Run] = set()
+        self._guard = threading.Lock()
+        self._beating = False
+
+    @contextmanager
+    def watching(self, run: Run) -> Iterator[None]:
+        with self._guard:
+            self._runs.add(run)
+            if not self._beating:
+                self._beating = True
+                threading.Thread(target=self._beat, daemon=True).start()
+        try:
+            yield
+        finally:
+            self._runs.discard(run)
+
+    def _beat(self) -> None:
+        while True:
+            time.sleep(HEARTBEAT_SECONDS)
+            with self._guard:
+                if not (runs := list(self._runs)):
+                    self._beating = False
+                    return connection.close()
+            if not locks.process_locks().intact():
+                end_now("Lost the connection to the database")
+            for run in runs:
+                with suppress(Error):  # the work itself will meet the same fault, and report it
+                    status = run.status.to_json()
+                    owned = run.row().update(heartbeat_at=timezone.now(), progress=run.fraction, status=status)
+                    if not owned and run in self._runs:
+                        end_now(f"Stopped: {run.job} was cancelled")
+
+
+_heartbeat = Heartbeat()
+
+
+@contextmanager
+def running(job: Job, observer: Observer | None = None, wait: float = LOCK_PATIENCE) -> Iterator[Run]:
+    """Claim a queued or unsaved job for the block, then record how it went. The last status is its outcome."""
+    with locks.hold(job.lock_name, wait) as held:
+        if not held:
+            raise BusyError("Another process is already running this job ({job})", job=job.lock_name.rstrip(":"))
+        queue.recover(queue.running_like(job))  # they would hold the lock if they were alive
+        run = Run(_claim(job), observer)
+        logger.info("Started %s", job)
+        try:
+            with _heartbeat.watching(run):
+                yield run
+        except BaseException as error:
+            with suppress(Error):
+                _record_failure(run, error)
+            raise
+        queue.finish(run.row(), State.FAILED if run.failed else State.DONE, run.status, progress=1, result=run.result)
+        logger.info("Finished %s: %s", job, run.status)
+
+
+def _claim(job: Job) -> Job:
+    now = timezone.now()
+    if job.pk is None:
+        job.state, job.attempts, job.started_at, job.heartbeat_at = State.RUNNING, 1, now, now
+        job.save()
+    elif Job.objects.queued().filter(pk=job.pk).update(
+        state=State.RUNNING, attempts=F("attempts") + 1, started_at=now, heartbeat_at=now, progress=0
+    ):
+        job.refresh_from_db()
+    else:
+        raise BusyError("Job {number} is no longer waiting", number=job.pk)
+    return job
+
+
+def _record_failure(run: Run, error: BaseException) -> None:
+    if isinstance(error, KeyboardInterrupt | OperationalError | InterfaceError) and not run.job.foreground:
+        return  # nothing is wrong with the job itself, so it is tried again
+    if isinstance(error, KeyboardInterrupt):
+        queue.finish(run.row(), State.CANCELLED, message("Cancelled"))
+        return
+    cause = error.message if isinstance(error, MenleiError) else message("Unexpected error: {cause}", cause=repr(error))
+    logger.info("Failed %s: %s", run.job, cause)
+    queue.finish(run.row(), State.FAILED, cause, result=run.result)
+
+
+def perform(job: Job, observer: Observer | None = None, wait: float = LOCK_PATIENCE) -> Run:
+    """Run a job with its kind's handler."""
+    with running(job, observer, wait) as run:
+        run.progress(1, import_string(HANDLERS[Kind(job.kind)])(run))
+    return run

@@ -1,0 +1,84 @@
+"""Labels that people and sources give."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from webapp.accounts.models import User
+from webapp.database import batched, id_batches, insert_rows, writing
+from webapp.pages.models import Category, Claim, Correction, Page
+from webapp.pages.ranking import settle, settle_claims
+
+if TYPE_CHECKING:
+    from webapp.sources.models import Source
+
+
+def decide(page_ids: Iterable[int], category: Category | None, user: User) -> int:
+    """Record a person's category for the pages; None means "none of these". Returns how many pages exist."""
+    now, total = timezone.now(), 0
+    with writing():
+        for ids in batched(set(page_ids), 500):
+            pages = Page.objects.filter(pk__in=ids)
+            Correction.objects.bulk_create(
+                Correction(
+                    page=page,
+                    user=user,
+                    made_at=now,
+                    category=category,
+                    previous_category_id=page.person_category_id,
+                    previous_decided_at=page.decided_at,
+                    previous_decided_by_id=page.decided_by_id,
+                )
+                for page in pages
+            )
+            total += pages.update(person_category=category, decided_at=now, decided_by=user)
+            settle(pages)
+    return total
+
+
+def undo(user: User) -> list[int]:
+    """Take back the user's latest decision, except where someone has decided since. Returns the pages' ids."""
+    with writing():
+        if not (latest := user.corrections.order_by("id").last()):
+            return []
+        action = user.corrections.filter(made_at=latest.made_at)
+        later = Correction.objects.filter(page=OuterRef("page"), id__gt=OuterRef("id"))
+        undone = list(action.filter(~Exists(later)))
+        for correction in undone:
+            Page.objects.filter(pk=correction.page_id).update(
+                person_category=correction.previous_category_id,
+                decided_at=correction.previous_decided_at,
+                decided_by=correction.previous_decided_by_id,
+            )
+        settle(Page.objects.filter(pk__in=action.values("page")))
+        action.delete()
+    return [correction.page_id for correction in undone]
+
+
+def import_labels(categories: Mapping[int, Category]) -> None:
+    """Labels that came in a person's file, by page id. They never override a decision made on the site."""
+    for category in set(categories.values()):
+        ids = [page_id for page_id, chosen in categories.items() if chosen == category]
+        pages = Page.objects.filter(pk__in=ids, corrections__isnull=True).exclude(person_category=category)
+        pages.update(person_category=category, decided_at=timezone.now())
+
+
+def add_claims(claims: Iterable[tuple[int, int]]) -> None:
+    """Record (page id, source id) pairs under each source's present category. The caller settles the pages."""
+    from webapp.sources.models import Source
+
+    pairs = set(claims)
+    categories = dict(Source.objects.filter(pk__in={source for _, source in pairs}).values_list("pk", "category"))
+    rows = [(page, source, categories[source]) for page, source in sorted(pairs) if source in categories]
+    insert_rows(Claim, ["page_id", "source_id", "category_id"], rows, "ON CONFLICT DO NOTHING")
+
+
+def follow_source(source: "Source") -> None:
+    """Move a source's labels to the category that it now has."""
+    for ids in id_batches(Claim.objects.filter(source=source).exclude(category=source.category), 2000):
+        with writing():
+            claims = Claim.objects.filter(pk__in=ids)
+            claims.update(category=source.category)
+            settle_claims(Page.objects.filter(pk__in=claims.values("page")))
