@@ -1,6 +1,141 @@
+from datetime import timedelta
+from typing import Self
+
 from django.db import models
+from django.db.models import F, Q, Value
+from django.db.models.functions import Coalesce, Greatest
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from classify.errors import Message
+from crawler.reasons import Reason
+
+DEFAULT_DELAY = 1.0
+#: A source is quiet after this long without a new article, or after three of its own intervals if that is longer.
+QUIET_AFTER = timedelta(days=7)
+
+
+class Schedule(models.IntegerChoices):
+    """Minutes between crawls."""
+
+    MANUAL = 0, _("Only when asked")
+    QUARTER_HOURLY = 15, _("Every 15 minutes")
+    HOURLY = 60, _("Every hour")
+    SIX_HOURLY = 360, _("Every 6 hours")
+    DAILY = 1440, _("Every day")
+    WEEKLY = 10080, _("Every week")
+
+
+class SourceQuerySet(models.QuerySet["Source"]):
+    def due(self) -> Self:
+        return self.filter(enabled=True, schedule__gt=Schedule.MANUAL, next_run_at__lte=timezone.now())
+
+    def failing(self) -> Self:
+        return self.filter(enabled=True, last_crawl__problem__isnull=False)
+
+    def quiet(self) -> Self:
+        """Sources that are still crawled, but have long brought nothing new."""
+        patience = Greatest(F("schedule") * 3 * Value(timedelta(minutes=1)), Value(QUIET_AFTER))
+        since = Coalesce("last_new_at", "created_at")
+        return self.filter(Q(last_crawl__started_at__gt=since + patience), enabled=True)
 
 
 class Source(models.Model):
-    url = models.TextField(unique=True)
-    category = models.ForeignKey("pages.Category", models.SET_NULL, null=True, blank=True, related_name="sources")
+    """Save one with `webapp.sources.editing.save_source`, which checks it and derives the rest."""
+
+    url = models.CharField(_("address"), max_length=2000, unique=True)
+    name = models.CharField(_("name"), max_length=200, blank=True)
+    category = models.ForeignKey(
+        "pages.Category", models.SET_NULL, null=True, blank=True, related_name="sources", verbose_name=_("category")
+    )
+    schedule = models.PositiveIntegerField(_("schedule"), choices=Schedule, default=Schedule.HOURLY)
+    enabled = models.BooleanField(_("enabled"), default=True)
+    intranet = models.BooleanField(_("on an intranet"), default=False)
+    delay = models.FloatField(_("seconds between requests"), default=DEFAULT_DELAY)
+
+    encoding = models.CharField(_("encoding"), max_length=40, blank=True)
+    link_pattern = models.CharField(_("link pattern"), max_length=500, blank=True)
+    content_selector = models.CharField(_("content selector"), max_length=500, blank=True)
+
+    site = models.CharField(max_length=255, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    next_run_at = models.DateTimeField(default=timezone.now, editable=False)
+    last_new_at = models.DateTimeField(null=True, editable=False)
+    #: The latest crawl that finished.
+    last_crawl = models.ForeignKey("Crawl", models.SET_NULL, null=True, related_name="+", editable=False)
+    #: The last crawl left nothing behind, so the next may stop at the first list page that holds nothing new.
+    caught_up = models.BooleanField(default=False, editable=False)
+
+    objects = SourceQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name or self.url
+
+
+class Crawl(models.Model):
+    """What one finished crawl of one source did."""
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="crawls")
+    job = models.ForeignKey("jobs.Job", models.SET_NULL, null=True, related_name="crawls")
+    started_at = models.DateTimeField()
+    finished_at = models.DateTimeField(default=timezone.now)
+    lists = models.PositiveIntegerField(default=0)
+    added = models.PositiveIntegerField(default=0)
+    changed = models.PositiveIntegerField(default=0)
+    #: Listed or revisited, and stored already.
+    unchanged = models.PositiveIntegerField(default=0)
+    #: How many links were left out, by the name of their `Reason`.
+    skipped = models.JSONField(default=dict)
+    #: A `Message`: why the source yielded nothing.
+    problem = models.JSONField(null=True)
+    #: A `Message`: why the crawl ended early, though it went well until then.
+    remark = models.JSONField(null=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    @property
+    def problem_message(self) -> Message | None:
+        return Message.from_json(self.problem) if self.problem else None
+
+    @property
+    def remark_message(self) -> Message | None:
+        return Message.from_json(self.remark) if self.remark else None
+
+    @property
+    def skipped_messages(self) -> list[tuple[Message, int]]:
+        """The commonest reason first."""
+        return [(Reason[name].value, count) for name, count in sorted(self.skipped.items(), key=lambda row: -row[1])]
+
+
+class Visit(models.Model):
+    """What a source found at an address, so that it is not downloaded again until it is due."""
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="visits", db_index=False)
+    key = models.CharField(max_length=32)
+    url = models.TextField()
+    #: Where the article is stored, after any redirect. Empty if there was none.
+    article_url = models.TextField(blank=True)
+    anchor_text = models.TextField(blank=True)
+    #: The link stood in the source's own list.
+    own = models.BooleanField(default=False)
+    etag = models.TextField(blank=True)
+    last_modified = models.TextField(blank=True)
+    #: How often it was requested.
+    attempts = models.PositiveIntegerField(default=0)
+    #: When to look again, for an edit or after a failure. Never, if null.
+    due_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["key", "source"], name="one_visit_a_source")]
+        indexes = [models.Index(fields=["source", "due_at"], name="visit_by_source")]
+
+
+class Host(models.Model):
+    """Carries a host's delay, or its Retry-After, from one job to the next."""
+
+    name = models.CharField(max_length=300, primary_key=True)
+    free_at = models.DateTimeField()

@@ -1,0 +1,26 @@
+"""Why a link was left out."""
+
+from enum import Enum
+
+from classify.errors import message
+
+
+class Reason(Enum):
+    """Crawl records keep the names."""
+
+    OTHER_SITE = message("It leads to another site")
+    NAVIGATION = message("It is navigation, not a link to an article")
+    PROMOTION = message("It is in a side bar, a ranking or a box for another channel")
+    PATTERN = message("It does not match the source's link pattern")
+    FILE = message("It is a file, not a web page")
+    ROBOTS = message("The site's robots.txt bars it")
+    PRIVATE = message("It is on a private network")
+    NOT_ARTICLE = message("The page is not an article")
+    MISSING = message("The page no longer exists")
+    LOGIN = message("The page needs a login")
+    SCRIPT = message("The page needs JavaScript")
+    TOO_LARGE = message("The page is too large")
+    REFUSED = message("The site refused the request")
+    FAILED = message("The download failed, and will be tried again")
+    DELETED = message("Someone deleted the article from the archive")
+    POSTPONED = message("It was left for the next crawl")
