@@ -26,6 +26,7 @@ STORED_CLASSES = {
     "classifier/knn": "classify.classifiers.neighbours:CosineKNN",
     "classifier/bp": "classify.classifiers.network:BackPropagationNetwork",
     "features/combined": "classify.combined.features:CombinedFeatures",
+    "model": "classify.model:Model",
 }
 
 
