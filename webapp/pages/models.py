@@ -146,6 +146,8 @@ class Version(models.Model):
     url = models.TextField(blank=True)
     anchor_text = models.TextField(blank=True)
     content_selector = models.TextField(blank=True)
+    #: The date that it arrived with, which may have come from a feed or a table and so not be in the bytes.
+    stated_date = models.DateTimeField(null=True)
     #: Equal for two versions that differ in nothing a reader would call an edit.
     fingerprint = models.CharField(max_length=32)
     parts = models.JSONField()
@@ -157,6 +159,16 @@ class Version(models.Model):
     @property
     def originals(self) -> "list[Original]":
         return unpack_originals(self.parts, self.packed)
+
+    def parse(self, units: bool = False) -> "Document":
+        from classify.parsing.originals import parse_parts
+
+        originals = self.originals
+        units = units or originals[0].format == "xml"
+        options = {"anchor_text": self.anchor_text, "content_selector": self.content_selector}
+        document = parse_parts(originals, units=units, **options)
+        document.published = document.published or self.stated_date
+        return document
 
 
 class Claim(models.Model):

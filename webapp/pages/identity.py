@@ -1,0 +1,41 @@
+"""When two things are the same page, and when two copies of a page are the same version."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+
+from classify.document import Document
+from classify.example import Original
+
+_COUNTED = "[阅閱][读讀]|[浏瀏][览覽]|[点點][击擊赞讚阅閱]|[访訪][问問]|[评評][论論]|人[气氣]|查看|[观觀]看|播放|[转轉][发發]|收藏|分享|跟[帖贴]"
+_NUMBER = r"\d[\d.,]{0,15}\s?[万萬wk]?\+?"
+# What changes on a page that nobody has edited: 阅读：1024, 35人评论, 5分钟前.
+_RESTLESS = re.compile(
+    rf"(?:{_COUNTED}|[Vv]iews|[Hh]its)(?:次?[数數]|人[数數次]|量|率)?\s?[:：(（\[]?\s?{_NUMBER}"
+    rf"|{_NUMBER}\s?(?:[次人条條]?已?(?:{_COUNTED}|[参參][与與]|views)|(?:秒|分[钟鐘]|小[时時]|天)前)"
+)
+
+
+def _digest(*parts: bytes) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:32]
+
+
+def _utf8(text: str) -> bytes:
+    return text.encode("utf-8", "replace")
+
+
+def key_for(url: str) -> str:
+    return _digest(_utf8(url))
+
+
+def content_key(place: str, document: Document, originals: Sequence[Original]) -> str:
+    """For an imported page that no address identifies. It is the same in whatever encoding the file was saved."""
+    if originals[0].format == "text":
+        return _digest(_utf8(place), _utf8(document.headline), _utf8(document.text))
+    from classify.parsing.originals import decode
+
+    return _digest(_utf8(place), *(_utf8("".join(decode(original).split())) for original in originals))
+
+
+def fingerprint(document: Document) -> str:
+    return _digest(_utf8("".join(_RESTLESS.sub("", f"{document.headline}\0{document.text}").split())))

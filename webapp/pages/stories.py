@@ -1,0 +1,40 @@
+"""Grouping reprints into stories as they arrive, by the bands of their signatures."""
+
+from collections.abc import Mapping
+
+from classify.stories import band_keys, is_reprint
+from webapp.database import batched, insert_rows, update_rows
+from webapp.pages.models import Content, Page, StoryBand
+
+_REPLACE = 'ON CONFLICT ("key") DO UPDATE SET page_id = excluded.page_id'
+
+
+def join_stories(signatures: Mapping[int, bytes]) -> None:
+    """Put each page, given by id, in the story of the pages that it reprints. Call it inside `writing`."""
+    bands = {page_id: band_keys(signature) if signature else [] for page_id, signature in sorted(signatures.items())}
+    holders: dict[int, int] = {}
+    for keys in batched({key for keys in bands.values() for key in keys}, 900):
+        holders.update(StoryBand.objects.filter(key__in=keys).values_list("key", "page_id"))
+    known, stories = dict(signatures), {}
+    for ids in batched({*holders.values(), *signatures}, 900):
+        for page_id, signature, story in Content.objects.filter(pk__in=ids).values_list("pk", "signature", "page__story"):
+            known[page_id], stories[page_id] = bytes(signature), story
+    merged: dict[int, int] = {}
+
+    def story_of(page_id: int) -> int:
+        story = stories[page_id] or page_id
+        while story in merged:
+            story = merged[story]
+        return story
+
+    for page_id, keys in bands.items():
+        for other in {holders[key] for key in keys if key in holders} & stories.keys():
+            first, second = sorted((story_of(page_id), story_of(other)))
+            if first != second and known[other] and is_reprint(known[page_id], known[other]):
+                merged[second] = first
+        holders.update(dict.fromkeys(keys, page_id))
+
+    insert_rows(StoryBand, ["key", "page_id"], sorted({(k, holders[k]) for ks in bands.values() for k in ks}), _REPLACE)
+    for page_id in {story: page_id for page_id, story in stories.items() if story in merged}.values():
+        Page.objects.filter(story=stories[page_id]).update(story=story_of(page_id))
+    update_rows(Page, ["story"], [(story_of(page_id), page_id) for page_id in bands if not stories[page_id]])

@@ -1,0 +1,96 @@
+"""The SQL that finds the pages matching a query and filters."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from typing import Any
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from webapp.search.index import Sql, index
+from webapp.search.query import Query
+from webapp.search.tokens import Tier, in_tier, is_one_token, term_tokens
+
+#: As `Filters.category`: the pages that have none.
+UNCATEGORIZED = 0
+NEWEST_FIRST = "ORDER BY page.date DESC, page.id DESC"
+# Left to itself, the planner would unpack every page's tokens for a common word, or compile a one-off query.
+_PLANNER = "SET LOCAL enable_seqscan = off; SET LOCAL jit = off; SET LOCAL work_mem = '64MB'"
+
+
+@dataclass(frozen=True)
+class Filters:
+    category: int | None = None
+    site: str = ""
+    #: Both days are included, in the site's time zone.
+    since: date | None = None
+    until: date | None = None
+
+    def conditions(self) -> list[Sql]:
+        conditions: list[Sql] = []
+        if self.category == UNCATEGORIZED:
+            conditions.append(("page.category_id IS NULL", []))
+        elif self.category is not None:
+            conditions.append(("page.category_id = %s", [self.category if abs(self.category) < 2**63 else -1]))
+        if self.site:
+            conditions.append(("page.site = %s", [self.site.replace("\0", "")]))
+        for day, moment, operator in ((self.since, time.min, ">="), (self.until, time.max, "<=")):
+            if day:
+                day = min(max(day, date(2, 1, 1)), date(9998, 1, 1))  # leaves room to shift the time zone
+                bound = timezone.make_aware(datetime.combine(day, moment))
+                conditions.append((f"page.date {operator} %s", [connection.ops.adapt_datetimefield_value(bound)]))
+        return conditions
+
+
+def _joined(parts: list[Sql], operator: str) -> Sql:
+    return f"({operator.join(sql for sql, _ in parts) or '1 = 1'})", [value for _, values in parts for value in values]
+
+
+def _text_conditions(groups: list[tuple[str, ...]], excluded: tuple[str, ...]) -> list[Sql]:
+    found = f"{index().position}(entry.text, %s)"
+    checks = [_joined([(f"{found} > 0", [term]) for term in group], " OR ") for group in groups]
+    checks += [(f"{found} = 0", [term]) for term in excluded]
+    if not checks:
+        return []
+    condition, values = _joined(checks, " AND ")
+    return [(f"(SELECT {condition} FROM search_entry entry WHERE entry.page_id = page.id)", values)]
+
+
+def _select(source: Sql, conditions: list[Sql], ending: str = "") -> Sql:
+    condition, values = _joined(conditions, " AND ")
+    columns = "page.id, page.category_id, page.site, page.date"
+    return f"SELECT {columns} FROM {source[0]} WHERE {condition} {ending}", [*source[1], *values]
+
+
+def _newest_pages(filters: Filters, limit: int | None = None) -> Sql:
+    return _select(("pages_page page", []), filters.conditions(), NEWEST_FIRST + (f" LIMIT {limit:d}" if limit else ""))
+
+
+def by_index(query: Query, filters: Filters, tier: Tier | None = None) -> Sql:
+    """Every match, in no promised order. With a tier, those in which the terms look prominent, latest first."""
+    if not query.groups:
+        source, values = _newest_pages(filters)
+        return _select((f"({source}) page", values), _text_conditions([], query.excluded))
+    wanted = [[term_tokens(term) for term in group] for group in query.groups]
+    if tier:
+        wanted = [[in_tier(tokens, tier) for tokens in options] for options in wanted]
+    unproven = [group for group in query.groups if tier or not all(map(is_one_token, group))]
+    conditions = filters.conditions() + _text_conditions(unproven, query.excluded)
+    return _select(index().candidates(wanted, latest_first=bool(tier)), conditions)
+
+
+def by_reading(query: Query, filters: Filters, pages: int) -> Sql:
+    """The matches among the newest `pages` pages, newest first. For a common word this beats the index."""
+    source, values = _newest_pages(filters, pages)
+    return _select((f"({source}) page", values), _text_conditions(list(query.groups), query.excluded), NEWEST_FIRST)
+
+
+def fetch(matches: Sql, columns: str, limit: int | None = None, order: str = "") -> list[Any]:
+    """Some columns of the first `limit` matches."""
+    statement = f"SELECT {columns} FROM ({matches[0]}{'' if limit is None else f' LIMIT {limit:d}'}) page {order}"
+    with connection.cursor() as cursor:
+        if connection.vendor != "postgresql":
+            return cursor.execute(statement, matches[1]).fetchall()
+        with transaction.atomic():
+            cursor.execute(_PLANNER)
+            return cursor.execute(statement, matches[1]).fetchall()

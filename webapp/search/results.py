@@ -1,0 +1,93 @@
+"""Searching the archive: what the site, the API, the feeds and the command all call."""
+
+from collections import Counter
+from functools import cached_property
+from typing import Any, Literal
+
+from webapp.pages.models import COUNT_LIMIT, Page
+from webapp.search.matching import NEWEST_FIRST, UNCATEGORIZED, Filters, by_index, by_reading, fetch
+from webapp.search.models import Entry
+from webapp.search.query import parse_query
+from webapp.search.tokens import Tier
+
+Sort = Literal["relevance", "date"]
+#: So many of the most promising matches are read and scored. The others follow them by date.
+SHORTLIST = 300
+#: How many of the newest pages to read for a common word, before asking the index for all its matches.
+READ_LIMIT = 4000
+_TYPICAL_LENGTH = 1200
+
+
+class Search:
+    """The pages that contain a query. Slice it for `Page`s, or give it to Django's `Paginator`."""
+
+    def __init__(self, typed: str = "", filters: Filters | None = None, sort: Sort = "relevance") -> None:
+        self.query = parse_query(typed)
+        self.filters = filters or Filters()
+        self.sort = sort
+
+    @cached_property
+    def _hits(self) -> list[tuple[int, int | None, str]]:
+        """All matches, newest first; or, if there are too many, some of them."""
+        return fetch(by_index(self.query, self.filters), "id, category_id, site", COUNT_LIMIT + 1, NEWEST_FIRST)
+
+    @property
+    def capped(self) -> bool:
+        """Whether there are more matches than were counted, which makes every count a lower bound."""
+        return len(self._hits) > COUNT_LIMIT
+
+    def count(self) -> int:
+        return min(len(self._hits), COUNT_LIMIT)
+
+    def category_counts(self) -> Counter[int]:
+        return Counter([category or UNCATEGORIZED for _, category, _ in self._hits[:COUNT_LIMIT]])
+
+    def site_counts(self) -> Counter[str]:
+        return Counter([site for _, _, site in self._hits[:COUNT_LIMIT] if site])
+
+    def ids(self, limit: int | None = None) -> list[int]:
+        """The first `limit` matches in order, or all of them, however many."""
+        if self.sort == "date" or not self.query.groups:
+            return self._newest(limit)
+        best = self._best
+        if limit is not None and limit <= len(best):
+            return best[:limit]
+        return list(dict.fromkeys(best + self._newest(limit)))[:limit]
+
+    def __getitem__(self, part: slice) -> list[Page]:
+        ids = self.ids(part.stop)[part.start :]
+        pages = Page.objects.select_related("category").in_bulk(ids)
+        return [pages[page_id] for page_id in ids if page_id in pages]
+
+    def _newest(self, limit: int | None) -> list[int]:
+        if not self.capped:
+            return _ids(self._hits[:limit])
+        if limit is not None and limit < READ_LIMIT:
+            recent = fetch(by_reading(self.query, self.filters, READ_LIMIT), "id", limit, NEWEST_FIRST)
+            if len(recent) == limit:
+                return _ids(recent)
+        return _ids(fetch(by_index(self.query, self.filters), "id", order=NEWEST_FIRST)[:limit])
+
+    @cached_property
+    def _best(self) -> list[int]:
+        shortlist: list[int] = []
+        if self.count() > SHORTLIST:
+            # A word on over 10,000 pages is repeated on too many for that to tell them apart.
+            for tier in [Tier.HEADLINE] if self.capped else Tier:
+                shortlist += _ids(fetch(by_index(self.query, self.filters, tier), "id", SHORTLIST // 2))
+        if len(set(shortlist)) < SHORTLIST // 2:
+            shortlist += self._newest(SHORTLIST // 2 if self.count() > SHORTLIST else None)
+        entries = Entry.objects.filter(pk__in=shortlist).values_list("pk", "text")
+        scores = {page_id: _relevance(text, self.query.terms) for page_id, text in entries}
+        return sorted(scores, key=lambda page_id: (scores[page_id], page_id), reverse=True)
+
+
+def _ids(rows: list[Any]) -> list[int]:
+    return [row[0] for row in rows]
+
+
+def _relevance(text: str, terms: list[str]) -> float:
+    """BM25's saturating term frequency, and as much again at most for a term in the headline."""
+    damping = 0.3 + 0.9 * len(text) / _TYPICAL_LENGTH
+    headline = text[: text.index("\n")]
+    return sum((count := text.count(term)) / (count + damping) + (term in headline) for term in terms)

@@ -1,0 +1,64 @@
+"""The index's tokens: each character and each pair of neighbours in folded text, as a 32-bit number.
+
+A term of one or two characters is one token, so the index answers for it exactly. For a longer term the index
+narrows the pages down, and their text has the last word.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classify.document import Document
+from classify.text.folding import code_points, fold
+from webapp.database import storable
+
+Tokens = NDArray[np.uint32]
+REPEATS = 3
+
+
+class Tier(IntEnum):
+    """Marks for a second copy of a page's prominent tokens. They lie in the surrogate range, which text never uses."""
+
+    HEADLINE = 0xDC000000
+    REPEATED = 0xDE000000
+
+
+def normal(text: str) -> str:
+    return " ".join(fold(storable(text)).split())
+
+
+def searchable_text(document: Document) -> str:
+    return f"{normal(document.headline)}\n{normal(document.text)}"
+
+
+def _characters(text: str) -> Tokens:
+    codes = code_points(text)
+    # Rare characters beyond 16 bits share numbers, so a term with one is always checked against the text.
+    return np.where(codes > 0xFFFF, 0xD800 | codes & 0x3FF, codes).astype(np.uint32)
+
+
+def _pairs(characters: Tokens) -> Tokens:
+    return characters[:-1] << 16 | characters[1:]
+
+
+def in_tier(tokens: Tokens, tier: Tier) -> Tokens:
+    return (tokens * np.uint32(0x9E3779B1)) >> 7 | np.uint32(tier)
+
+
+def page_tokens(text: str) -> Tokens:
+    characters = _characters(text)
+    tokens, counts = np.unique(np.concatenate([characters, _pairs(characters)]), return_counts=True)
+    headline = characters[: text.index("\n")]
+    prominent = in_tier(np.concatenate([headline, _pairs(headline)]), Tier.HEADLINE)
+    return np.concatenate([tokens, prominent, in_tier(tokens[counts >= REPEATS], Tier.REPEATED)])
+
+
+def term_tokens(term: str) -> Tokens:
+    """The tokens that every page containing the term has."""
+    characters = _characters(term)
+    return np.unique(_pairs(characters)) if len(term) > 1 else characters
+
+
+def is_one_token(term: str) -> bool:
+    return len(term) <= 2 and max(term) <= "\uffff"

@@ -1,0 +1,64 @@
+"""The active model, kept warm in each process, and the pointer that says which one it is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+from uuid import UUID
+
+from classify.document import Document
+from classify.errors import InputError
+from webapp.database import writing
+from webapp.training.models import ModelFile, ModelVersion
+
+if TYPE_CHECKING:
+    from classify.model import Model
+
+
+class Guess(NamedTuple):
+    label: str
+    confidence: float
+    known: float
+    accepted: bool
+
+
+@dataclass(frozen=True)
+class ActiveModel:
+    #: The version's number.
+    number: int
+    model: "Model"
+
+    @property
+    def needs_units(self) -> bool:
+        return self.model.recipe.needs_units
+
+    def guess(self, documents: Sequence[Document]) -> list[Guess]:
+        return [Guess(p.label, p.confidence, p.known, p.accepted) for p in self.model.predict(documents)]
+
+
+@lru_cache(maxsize=1)
+def _load(number: int, uid: UUID) -> ActiveModel:
+    from classify.model import Model
+
+    return ActiveModel(number, Model.from_bytes(bytes(ModelFile.objects.get(pk=number).data)))
+
+
+def active_model() -> ActiveModel | None:
+    version = ModelVersion.objects.filter(active=True).values_list("pk", "uid").first()
+    return _load(*version) if version else None
+
+
+def require_model() -> ActiveModel:
+    if model := active_model():
+        return model
+    raise InputError("There is no model yet. Label some pages, then train one")
+
+
+def activate(version: ModelVersion) -> None:
+    """Move the pointer. The caller sees to refiling."""
+    with writing():
+        if not ModelFile.objects.filter(version=version).exists():
+            raise InputError("Version {number} is too old to activate: only its scores were kept", number=version.pk)
+        ModelVersion.objects.filter(active=True).update(active=False)
+        ModelVersion.objects.filter(pk=version.pk).update(active=True)
+    version.active = True

@@ -1,0 +1,50 @@
+"""Asking the active model about documents that are not in the archive, in today's category names."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from classify.document import Document
+from webapp.pages.models import Category
+from webapp.training.active import ActiveModel
+from webapp.training.models import ModelLabel
+
+
+@dataclass(frozen=True)
+class Answer:
+    #: The best category, even if it is not accepted. None if that category has since been deleted.
+    category: Category | None
+    confidence: float
+    known: float
+    accepted: bool
+    #: Up to three categories, each with its probability.
+    top: list[tuple[Category, float]]
+    #: The deciding words with their contributions, if they were asked for.
+    words: list[tuple[str, float]]
+
+
+def categories_by_label(model: ActiveModel) -> dict[str, Category | None]:
+    labels = ModelLabel.objects.filter(version=model.number).select_related("category")
+    return {label.name: label.category for label in labels}
+
+
+def categorize(model: ActiveModel, documents: Sequence[Document], explain: bool = False) -> list[Answer]:
+    """Parse the documents with `units=model.needs_units`."""
+    categories, answers = categories_by_label(model), []
+    for document, prediction in zip(documents, model.model.predict(documents), strict=True):
+        shares: Counter[Category] = Counter()  # labels that were merged add up
+        for label, probability in prediction.top:
+            if category := categories[label]:
+                shares[category] += probability  # type: ignore[assignment]
+        best = categories[prediction.label]
+        answers.append(
+            Answer(
+                best,
+                confidence=shares[best] if best else prediction.confidence,
+                known=prediction.known,
+                accepted=prediction.accepted and best is not None,
+                top=sorted(shares.items(), key=lambda share: (share[0] != best, -share[1])),
+                words=model.model.explain(document) if explain else [],
+            )
+        )
+    return answers

@@ -1,0 +1,71 @@
+"""The archive as training examples."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, QuerySet
+
+from classify.errors import Message, TrainingError, message
+from classify.example import Example
+from webapp.database import batched
+from webapp.pages.contents import documents
+from webapp.pages.models import Category, Page
+
+MIN_PAGES = 2
+#: The newest unlabelled pages teach the model its vocabulary. More would add only time.
+UNLABELLED_PAGES = 10_000
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    examples: list[Example]
+    categories: list[Category]
+    remarks: list[Message]
+
+
+def label_counts() -> dict[Category, int]:
+    """How many pages a person or a source has put in each category."""
+    counts = dict(Page.objects.labelled().values_list("label").annotate(Count("pk")))
+    return {category: counts.get(category.pk, 0) for category in Category.objects.all()}
+
+
+def what_is_missing(counts: dict[Category, int]) -> Message | None:
+    """Why no model can be trained yet, or None if one can."""
+    ready = [category.name for category, count in counts.items() if count >= MIN_PAGES]
+    if len(ready) >= 2:
+        return None
+    if single := [category.name for category, count in counts.items() if 0 < count < MIN_PAGES]:
+        return message(
+            "Training needs two categories with at least two labelled pages each. Only one page is labelled {names}",
+            names=", ".join(single),
+        )
+    if ready:
+        return message("Training needs a second category: only {name} has labelled pages", name=ready[0])
+    return message("No page has a label yet. Crawl sources that have a category, or import labelled pages")
+
+
+def training_set(units: bool) -> TrainingSet:
+    counts = label_counts()
+    if missing := what_is_missing(counts):
+        raise TrainingError(missing.template, **missing.values)
+    names = {category.pk: category.name for category, count in counts.items() if count >= MIN_PAGES}
+    unlabelled = Page.objects.filter(label=None, decided_at=None).newest_first()[:UNLABELLED_PAGES]
+    labelled = Page.objects.filter(label__in=names).order_by("pk")
+    remarks = [
+        message("{name} was left out: it has only one labelled page", name=category.name)
+        for category, count in counts.items()
+        if 0 < count < MIN_PAGES
+    ]
+    examples = _examples(labelled, names, units) + _examples(unlabelled, {}, units)
+    return TrainingSet(examples, [category for category in counts if category.pk in names], remarks)
+
+
+def _examples(pages: QuerySet[Page], names: dict[int, str], units: bool) -> list[Example]:
+    examples = []
+    for rows in batched(list(pages.values_list("pk", "label", "site", "story")), 900):
+        found = documents([row[0] for row in rows], units)
+        examples += [
+            Example(str(page_id), found[page_id], names.get(label), site, story=str(story))
+            for page_id, label, site, story in rows
+            if page_id in found
+        ]
+    return examples

@@ -1,0 +1,73 @@
+"""What the scheduler does for models: train when enough labels have changed, finish refiling, drop old files."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import Max
+from django.utils import timezone
+
+from classify.methods import Recipe
+from webapp.accounts.models import User
+from webapp.database import id_batches, writing
+from webapp.jobs.models import Job, Kind, State
+from webapp.jobs.queue import enqueue
+from webapp.pages.models import Page
+from webapp.training.examples import label_counts, what_is_missing
+from webapp.training.models import HeldOut, ModelFile, ModelVersion
+from webapp.training.refiling import not_filed_by
+
+#: Training starts by itself when so many labels have changed, and at least this share of them.
+CHANGED_LABELS, CHANGED_SHARE = 20, 0.1
+#: It waits for labelling to pause, so as not to train on half of an import.
+QUIET = timedelta(minutes=2)
+#: After a job has failed or been cancelled, the scheduler leaves that kind of work alone for so long.
+REST = timedelta(hours=6)
+KEPT_MODELS = 10
+KEPT_SCORES = 500
+
+
+def start_training(recipe: Recipe | None = None, user: User | None = None) -> Job:
+    return enqueue(Kind.TRAIN, arguments={"recipe": (recipe or Recipe()).to_json()}, user=user)
+
+
+def _at_rest(*kinds: Kind) -> bool:
+    jobs = Job.objects.filter(kind__in=kinds)
+    stopped = jobs.filter(state__in=[State.FAILED, State.CANCELLED], finished_at__gt=timezone.now() - REST)
+    return not jobs.unfinished().exists() and not stopped.filter(pk__in=jobs.values("pk")[:1]).exists()
+
+
+def train_if_due() -> Job | None:
+    if not settings.MENLEI_AUTO_TRAIN or not _at_rest(Kind.TRAIN):
+        return None
+    latest = ModelVersion.objects.values("labels_as_of", "pages").first()
+    changed = Page.objects.filter(labelled_at__gt=latest["labels_as_of"]) if latest else Page.objects.labelled()
+    enough = max(CHANGED_LABELS, CHANGED_SHARE * latest["pages"] if latest else 0)
+    count = changed.count()
+    if count < enough:
+        return None
+    busy = Page.objects.aggregate(last=Max("labelled_at"))["last"] > timezone.now() - QUIET
+    # An archive that is never quiet must still learn, so twice as many changes wait for no pause.
+    if (busy and (not latest or count < 2 * enough)) or what_is_missing(label_counts()):
+        return None
+    recipe = ModelVersion.objects.filter(active=True).values_list("recipe", flat=True).first()
+    return start_training(Recipe.from_json(recipe or {}))
+
+
+def refile_if_due() -> Job | None:
+    """Catches pages that arrived or changed while the active model was being switched."""
+    number = ModelVersion.objects.filter(active=True).values_list("pk", flat=True).first()
+    if number and _at_rest(Kind.TRAIN, Kind.REFILE, Kind.REBUILD) and not_filed_by(number).exists():
+        return enqueue(Kind.REFILE)
+    return None
+
+
+def prune_versions() -> None:
+    """Old versions lose their file and their held-out pages, and much later their scores."""
+    inactive = list(ModelVersion.objects.filter(active=False).values_list("pk", flat=True))
+    for number in ModelFile.objects.filter(pk__in=inactive[KEPT_MODELS:]).values_list("pk", flat=True):
+        for ids in id_batches(HeldOut.objects.filter(version=number), 20_000):
+            HeldOut.objects.filter(version=number, pk__range=(ids[0], ids[-1])).delete()
+        with writing():
+            ModelFile.objects.filter(pk=number, version__active=False).delete()
+    if inactive[KEPT_SCORES:]:
+        ModelVersion.objects.filter(pk__in=inactive[KEPT_SCORES:], active=False).delete()
