@@ -63,8 +63,8 @@ class Source(models.Model):
     last_new_at = models.DateTimeField(null=True, editable=False)
     #: The latest crawl that finished.
     last_crawl = models.ForeignKey("Crawl", models.SET_NULL, null=True, related_name="+", editable=False)
-    #: The last crawl left nothing behind, so the next may stop at the first list page that holds nothing new.
-    caught_up = models.BooleanField(default=False, editable=False)
+    #: List pages that a crawl came upon and did not finish, with their depth. The next crawl goes on from them.
+    unfinished = models.JSONField(default=dict, editable=False)
 
     objects = SourceQuerySet.as_manager()
 
