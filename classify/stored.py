@@ -7,7 +7,7 @@ from importlib import import_module
 
 STORED_CLASSES = {
     "recipe": "classify.methods:Recipe",
-    "vocabulary": "classify.features.vocabulary:Vocabulary",
+    "kernel": "classify.classifiers.kernels:Kernel",
     "features/tfidf": "classify.features.tfidf:TfidfFeatures",
     "features/tag": "classify.features.tags:TagFeatures",
     "features/tag-reduct": "classify.features.tags:TagReductFeatures",

@@ -1,0 +1,100 @@
+"""RBF support vector machines for many categories. scikit-learn solves each, on blocks of our faster kernel."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+from scipy import sparse
+
+from classify.classifiers.base import Classifier, Floats, Indices, Rows
+from classify.classifiers.kernels import MAX_BLOCK_PAGES, Gram, Kernel, batches
+from classify.parameters import NonNegative, Positive, parameterised
+
+_FIRST_PAGES = 2000
+#: How far past its margin a page outside the working set may lie.
+_TOLERANCE = 0.01
+
+
+@parameterised
+class KernelSVM(Classifier):
+    """A set of two-category machines that share their support vectors."""
+
+    C: Positive = 10.0
+    #: 0 takes it from the data.
+    gamma: NonNegative = 0.0
+
+    def _fit(self, rows: Rows, categories: Indices) -> None:
+        self.kernel_ = Kernel.for_rows(rows, "rbf", self.gamma)
+        gram = Gram(self.kernel_, rows)
+        machines = [_solve(gram, pages, signs, self.C) for pages, signs in self._problems(categories)]
+        supports, weights, intercepts = zip(*machines, strict=True)
+        support, places = np.unique(np.concatenate(supports), return_inverse=True)
+        self.support_vectors_ = rows[support]
+        self.dual_coef_ = sparse.csc_array((np.concatenate(weights), places, np.cumsum([0, *map(len, supports)])))
+        self.intercept_ = np.array(intercepts)
+
+    def _scores(self, rows: Rows) -> Floats:
+        support = self.support_vectors_
+        margins = (
+            self.kernel_(rows[batch], support) @ self.dual_coef_ + self.intercept_
+            for batch in batches(rows, max(support, self.intercept_, key=lambda array: array.shape[0]))
+        )
+        return np.vstack([self._combine(batch) for batch in margins])
+
+    def _problems(self, categories: Indices) -> Iterator[tuple[Indices, Indices]]:
+        """Each machine's pages, and +1 or -1 for each."""
+        raise NotImplementedError
+
+    def _combine(self, margins: Floats) -> Floats:
+        return margins
+
+
+class OneVsRestSVM(KernelSVM):
+    """One machine for each category. The largest margin wins."""
+
+    def _problems(self, categories: Indices) -> Iterator[tuple[Indices, Indices]]:
+        for category in range(len(self.classes_)):
+            yield np.arange(len(categories)), np.where(categories == category, 1, -1)
+
+
+class OneVsOneSVM(KernelSVM):
+    """One machine for each pair of categories. The most votes win, and the margins settle a tie."""
+
+    def _problems(self, categories: Indices) -> Iterator[tuple[Indices, Indices]]:
+        members = [np.flatnonzero(categories == category) for category in range(len(self.classes_))]
+        for first, second in combinations(members, 2):
+            yield np.concatenate([first, second]), np.repeat([1, -1], [len(first), len(second)])
+
+    def _combine(self, margins: Floats) -> Floats:
+        first, second = (sparse.eye_array(len(self.classes_), format="csr")[side] for side in self._pairs())
+        votes = (margins > 0) @ first + (margins <= 0) @ second
+        sums = margins @ (first - second)
+        return votes + sums / (2 * (1 + np.abs(sums)))
+
+    def _pairs(self) -> tuple[Indices, ...]:
+        return np.triu_indices(len(self.classes_), 1)
+
+
+def _solve(gram: Gram, pages: Indices, signs: Indices, cost: float) -> tuple[Indices, Floats, float]:
+    """One machine's support vectors, their weights, and its intercept.
+
+    A problem too large for one block starts from a sample, and takes in the pages that violate its margin.
+    """
+    from sklearn.svm import SVC
+
+    working = np.arange(len(pages))
+    if len(pages) > MAX_BLOCK_PAGES:
+        shuffled = np.random.default_rng(0).permutation(working)
+        working = np.concatenate([shuffled[signs[shuffled] == sign][: _FIRST_PAGES // 2] for sign in (1, -1)])
+    while len(working) <= MAX_BLOCK_PAGES:
+        machine = SVC(kernel="precomputed", C=cost).fit(gram.block(pages[working]), signs[working])
+        support, weights, intercept = working[machine.support_], machine.dual_coef_[0], machine.intercept_[0]
+        rest = np.setdiff1d(np.arange(len(pages)), working)
+        if len(rest):
+            outputs = gram.kernel.expand(gram.rows[pages[rest]], gram.rows[pages[support]], weights[:, None])
+            rest = rest[signs[rest] * (outputs[:, 0] + intercept) < 1 - _TOLERANCE]
+        if not len(rest):
+            return pages[support], weights, intercept
+        working = np.concatenate([support, rest])
+    machine = SVC(gamma=gram.kernel.gamma, C=cost).fit(gram.rows[pages], signs)
+    return pages[machine.support_], sparse.csr_array(machine.dual_coef_).toarray()[0], machine.intercept_[0]

@@ -1,0 +1,115 @@
+"""Kernels over sparse or dense rows, computed in blocks of bounded size."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils import gen_batches
+from sklearn.utils.extmath import row_norms, safe_sparse_dot
+
+from classify.classifiers.base import Floats, Indices, Rows
+
+KernelName = Literal["linear", "poly", "rbf"]
+
+#: The most pages whose kernel matrix is ever held at once: 100 MB in single precision.
+MAX_BLOCK_PAGES = 5000
+_BATCH_CELLS = 2**23
+#: BLAS multiplies about this many pairs in the time that a sparse product takes for one.
+_DENSE_ADVANTAGE = 150
+
+
+def inner_products(left: Rows, right: Rows) -> Floats:
+    """Shape (left, right). Common words cause nearly all the work, so their few columns go through BLAS."""
+    if not (sparse.issparse(left) and sparse.issparse(right)) or min(left.shape[0], right.shape[0]) < 64:
+        return safe_sparse_dot(right, left.T, dense_output=True).T
+    left_share, right_share = (np.bincount(X.indices, minlength=X.shape[1]) / X.shape[0] for X in (left, right))
+    pairs = left_share * right_share
+    common = pairs * _DENSE_ADVANTAGE > 1
+    rare = ~common & (pairs > 0)
+    dense = left[:, common].toarray()
+    products = dense @ (dense if right is left else right[:, common].toarray()).T
+    if rare.any():
+        products += safe_sparse_dot(left[:, rare], right[:, rare].T.tocsr(), dense_output=True)
+    return products
+
+
+def batches(left: Rows, right: Rows) -> Iterator[slice]:
+    """Slices of `left` whose products with all of `right` fit in bounded memory."""
+    return gen_batches(left.shape[0], max(1, _BATCH_CELLS // max(1, right.shape[0])))
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """⟨x, y⟩, (gamma ⟨x, y⟩ + 1) ^ degree, or exp(-gamma ‖x - y‖²)."""
+
+    name: KernelName
+    gamma: float = 1.0
+    degree: int = 2
+
+    @classmethod
+    def for_rows(cls, rows: Rows, name: KernelName, gamma: float, degree: int = 2) -> "Kernel":
+        """A gamma of 0 stands for one over the rows' total variance, which is close to 1 for rows of unit length."""
+        if not gamma:
+            mean = np.asarray(rows.sum(axis=0), dtype=float) / rows.shape[0]
+            variance = float(row_norms(rows, squared=True).mean() - np.square(mean).sum())
+            gamma = 1 / variance if variance > 1e-6 else 1.0
+        return cls(name, gamma, degree)
+
+    def __call__(self, left: Rows, right: Rows) -> Floats:
+        values = inner_products(left, right)
+        if self.name == "rbf":
+            values *= 2 * self.gamma
+            values -= self.gamma * row_norms(left, squared=True)[:, None]
+            values -= self.gamma * row_norms(right, squared=True)
+            return np.exp(np.minimum(values, 0, out=values), out=values)
+        return self._of_products(values)
+
+    def diagonal(self, rows: Rows) -> Floats:
+        return np.ones(rows.shape[0]) if self.name == "rbf" else self._of_products(row_norms(rows, squared=True))
+
+    def _of_products(self, products: Floats) -> Floats:
+        return products if self.name == "linear" else (self.gamma * products + 1) ** self.degree
+
+    def expand(self, rows: Rows, support: Rows, weights: Floats) -> Floats:
+        """K(rows, support) @ weights, without holding the kernel matrix."""
+        if self.name == "linear":
+            return rows @ (support.T @ weights.astype(support.dtype))
+        return np.vstack([self(rows[batch], support) @ weights for batch in batches(rows, support)])
+
+
+class Gram:
+    """The kernel matrix of the training rows. It is held whole only if it is small."""
+
+    def __init__(self, kernel: Kernel, rows: Rows) -> None:
+        self.kernel, self.rows = kernel, rows
+        self.is_held = kernel.name != "linear" and rows.shape[0] <= MAX_BLOCK_PAGES
+
+    @cached_property
+    def _whole(self) -> Floats:
+        return self.kernel(self.rows, self.rows)
+
+    def block(self, pages: Indices) -> Floats:
+        """The kernel matrix of at most `MAX_BLOCK_PAGES` pages."""
+        if self.is_held:
+            return self._whole[pages].take(pages, axis=1)
+        rows = self.rows[pages]
+        return self.kernel(rows, rows)
+
+    def multiplier(self, pages: Indices) -> Callable[[Floats], Floats]:
+        """The function v -> block(pages) @ v."""
+        if self.kernel.name == "linear":
+            rows = self.rows[pages]
+            columns = rows.T
+            return lambda vector: rows @ (columns @ vector.astype(rows.dtype))
+        block = self.block(pages)
+        return lambda vector: block @ vector.astype(block.dtype)
+
+    def times(self, weights: Floats) -> Floats:
+        """The whole matrix times weights of shape (pages, any). Rows of zeros cost nothing."""
+        if self.is_held:
+            return self._whole @ weights.astype(self._whole.dtype)
+        used = np.flatnonzero(weights.any(axis=1))
+        return self.kernel.expand(self.rows, self.rows[used], weights[used])

@@ -1,0 +1,30 @@
+"""The k nearest neighbours, by cosine similarity."""
+
+import numpy as np
+from sklearn.preprocessing import normalize
+
+from classify.classifiers.base import Classifier, Floats, Indices, Rows
+from classify.classifiers.kernels import batches, inner_products
+from classify.parameters import Count, parameterised
+
+
+@parameterised
+class CosineKNN(Classifier):
+    """Each of the nearest training pages votes for its category, with its similarity as the weight."""
+
+    neighbours: Count = 15
+
+    def _fit(self, rows: Rows, categories: Indices) -> None:
+        self.rows_, self.categories_ = normalize(rows), categories
+
+    def _scores(self, rows: Rows) -> Floats:
+        rows = normalize(rows)
+        return np.vstack([self._votes(inner_products(rows[batch], self.rows_)) for batch in batches(rows, self.rows_)])
+
+    def _votes(self, similarities: Floats) -> Floats:
+        count = min(self.neighbours, len(self.categories_))
+        nearest = np.argpartition(similarities, -count, axis=1)[:, -count:]
+        pages = np.arange(len(similarities))[:, None]
+        votes = np.zeros((len(similarities), len(self.classes_)))
+        np.add.at(votes, (pages, self.categories_[nearest]), similarities[pages, nearest].clip(0))
+        return votes / count

@@ -1,0 +1,54 @@
+"""Choose the structural units of a collection, and find the unit that each element path belongs to."""
+
+import heapq
+import math
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable
+from typing import Literal
+
+from classify.document import Document
+
+UnitKind = Literal["path", "element"]
+
+
+def text_by_path(document: Document) -> dict[str, str]:
+    """Plain text has no elements, so its fields stand in for them."""
+    return document.units or {
+        "text/title": "\n".join((document.page_title, document.headline, document.subtitle)),
+        "text/abstract": f"{document.abstract}\n{document.keywords}",
+        "text/body": document.text,
+    }
+
+
+def _name(path: str, kind: UnitKind) -> str:
+    return path if kind == "path" else path.rpartition("/")[2]
+
+
+def choose_units(documents: Iterable[Document], kind: UnitKind, limit: int) -> list[str]:
+    """Up to `limit` units, the one with the most text first.
+
+    A unit is worth more the more pages have text of their own in it, so boilerplate takes no place.
+    """
+    worth: defaultdict[str, float] = defaultdict(float)
+    length: Counter[str] = Counter()
+    for path, text in dict.fromkeys(item for document in documents for item in text_by_path(document).items()):
+        if text.strip():
+            worth[_name(path, kind)] += math.log1p(len(text))
+            length[_name(path, kind)] += len(text)
+    weakest = sorted((value, name) for name, value in worth.items())
+    while len(worth) > limit:
+        value, name = heapq.heappop(weakest)
+        if worth.get(name) == value:  # otherwise it has grown since
+            del worth[name]
+            if parent := name.rpartition("/")[0]:
+                worth[parent] += value
+                length[parent] += length.pop(name, 0)
+                heapq.heappush(weakest, (worth[parent], parent))
+    return sorted(worth, key=lambda name: (-length[name], name))
+
+
+def unit_of(path: str, kind: UnitKind, units: Container[str]) -> str | None:
+    """The path's own unit, or that of its nearest ancestor that has one."""
+    while path and _name(path, kind) not in units:
+        path = path.rpartition("/")[0]
+    return _name(path, kind) if path else None
