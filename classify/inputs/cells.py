@@ -1,0 +1,114 @@
+"""The cells of delimited text and of workbooks, before any column has a meaning."""
+
+import codecs
+import csv
+import io
+import re
+from collections import deque
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
+from typing import IO, Any
+
+import orjson
+from w3lib.encoding import to_unicode
+
+from classify.errors import InputError, Message, message
+from classify.inputs.packed import open_zip
+from classify.limits import MAX_DOCUMENT_BYTES, MEGABYTE, check_size
+from classify.parsing.decoding import detect_encoding
+
+#: A row's line number and its cells.
+Cells = tuple[int, list[str]]
+#: How much a row looks like the header.
+Rate = Callable[[list[str]], int]
+
+ROWS_ABOVE_HEADER = 30
+_SEPARATORS = ",\t;|，"
+_MOST_BROKEN_ROWS = 100
+
+
+def _as_a_browser(error: Any) -> tuple[str, int]:
+    """Excel writes € in GBK as a byte that Python's codec lacks. Any other bad byte becomes U+FFFD."""
+    return to_unicode(error.object[error.start : error.end], error.encoding), error.end
+
+
+codecs.register_error("browser", _as_a_browser)
+
+
+def cell_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))  # the label 1.0 is the label 1
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return "\n".join(value)
+    return "" if value is None else orjson.dumps(value).decode() if isinstance(value, list | dict) else str(value)
+
+
+def text_lines(stream: IO[bytes]) -> Iterator[str]:
+    encoding = detect_encoding(stream.read(MEGABYTE // 4), also=("cp1252",), default="utf-8")
+    if not encoding:
+        raise InputError("it is not a text file")
+    stream.seek(0)
+    text = io.TextIOWrapper(stream, encoding, errors="browser")
+    while line := text.readline(MAX_DOCUMENT_BYTES + 1):
+        check_size(len(line))
+        yield line.lstrip("\ufeff\x1a") or "\n"
+
+
+def delimited_rows(stream: IO[bytes], rate: Rate, report: Callable[[int, Message], None]) -> Iterator[Cells]:
+    """A row with a stray quote costs only its own line: reading goes on from the next."""
+    csv.field_size_limit(MAX_DOCUMENT_BYTES)
+    lines = text_lines(stream)
+    unread = deque(islice(lines, ROWS_ABOVE_HEADER))
+    separator = _separator(list(unread), rate)
+    taken: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while text := unread.popleft() if unread else next(lines, ""):
+            taken.append(text)
+            yield text
+
+    line = 1
+    for _ in range(_MOST_BROKEN_ROWS):
+        try:
+            for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
+                yield line, cells
+                line += len(taken)
+                taken.clear()
+        except csv.Error:
+            if taken[0].count('"') % 2:
+                report(line, message("a quote opens a cell and nothing closes it"))
+            else:  # quotes as part of the text, or a space after the closing one
+                yield line, next(csv.reader(taken[:1], delimiter=separator, skipinitialspace=True))
+            unread.extendleft(reversed(taken[1:]))
+            taken.clear()
+            line += 1
+        else:
+            return
+    raise InputError("too many rows have stray quotes; reading stopped at line {line}", line=line)
+
+
+def _separator(top: list[str], rate: Rate) -> str:
+    """The one that Excel's first line announces, or else the one that makes the best header."""
+    if top and (announced := re.match(r'"?sep=(.)', top[0], re.IGNORECASE)):
+        return announced[1]
+    return max(_SEPARATORS, key=lambda mark: max((rate(line[:5000].split(mark)) for line in top), default=0))
+
+
+def workbook_rows(stream: IO[bytes], rate: Rate) -> Iterator[Cells]:
+    """The rows of the first sheet that has a header."""
+    from openpyxl import load_workbook
+
+    open_zip(stream)  # a workbook is a zip file, under the same limits
+    try:
+        for sheet in load_workbook(stream, read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()  # other programs write them wrongly
+            rows = enumerate(([cell_text(value) for value in row] for row in sheet.iter_rows(values_only=True)), 1)
+            top = list(islice(rows, ROWS_ABOVE_HEADER))
+            if any(rate(cells) for _, cells in top):
+                yield from chain(top, rows)
+                return
+        yield from top
+    except (KeyError, ValueError, SyntaxError, TypeError, IndexError) as error:
+        raise InputError("it is not an Excel workbook, or it is damaged") from error

@@ -1,0 +1,131 @@
+"""An input that has been found but not parsed yet, and how it becomes an `Example`."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path, PurePath
+from typing import IO
+
+from classify.errors import InputError, Message, message
+from classify.example import Example, Format, Original
+from classify.inputs.tables import Columns, Row, located
+from classify.limits import MAX_DOCUMENT_BYTES, check_size
+from classify.parsing.dates import parse_date
+from classify.parsing.originals import parse_original
+from classify.sites import site_of
+
+COLUMNS = Columns(
+    {
+        "id": ["编号", "編號", "序号", "序號"],
+        "label": ["category", "class", "类别", "類別", "分类", "分類", "门类", "类目", "栏目", "欄目", "标签", "標籤"],
+        "category_from": [],
+        "site": ["网站", "網站", "站点", "站點"],
+        "url": ["link", "网址", "網址", "链接", "連結", "鏈接"],
+        "title": ["headline", "标题", "標題", "题目", "題目", "新闻标题", "文章标题"],
+        "text": ["content", "body", "正文", "内容", "內容", "內文", "文本", "全文", "正文内容", "新闻内容", "文章内容"],
+        "html": [],
+        "xml": [],
+        "file": ["文件", "檔案", "文件名", "文件路径"],
+        "published": ["date", "发布时间", "發布時間", "发布日期", "發布日期", "日期"],
+        "split": [],
+    },
+    needed=("text", "title", "html", "xml", "file"),
+)
+FORMATS: dict[str, Format] = {
+    **dict.fromkeys((".html", ".htm", ".shtml", ".xhtml"), "html"),
+    **dict.fromkeys((".xml", ".nxml"), "xml"),
+}
+_CELL_FORMATS: tuple[Format, ...] = ("html", "xml", "text")
+_MARKUP = re.compile(rb"\W*<(?:(\?xml)|!doctype|!--|html|head|body|meta|title|script|div|p>|h1)", re.IGNORECASE)
+_NOT_TEXT = re.compile("[\ufffd\x01-\x08\x0e-\x19]")
+
+
+@dataclass(slots=True)
+class Entry:
+    #: The file, and the line in it, to name in a problem.
+    name: str
+    #: A file is read by the process that parses it.
+    content: Original | Path
+    line: int = 0
+    id: str = ""
+    label: str | None = None
+    site: str = ""
+    url: str = ""
+    split: str = ""
+    title: str = ""
+    published: datetime | None = None
+
+
+def read_original(name: str, stream: IO[bytes], content_type: str) -> Original:
+    """The format is the one that the Content-Type names, or else the file's suffix, or else its first bytes."""
+    check_size(len(body := stream.read(MAX_DOCUMENT_BYTES + 1)))
+    media_type = content_type.partition(";")[0].lower()
+    format = next((format for format in _CELL_FORMATS if format in media_type), None)
+    format = format or FORMATS.get(PurePath(name).suffix.lower())
+    if not format and (markup := _MARKUP.match(body[:1000].replace(b"\0", b""))):
+        format = "xml" if markup[1] else "html"
+    return Original(body, format or "text", content_type)
+
+
+def row_entry(name: str, row: Row, folder: Path | None) -> Entry:
+    """`folder` is where the table's `file` cells point from. A table without one may not name files."""
+    values = row.values
+    content: Original | Path
+    if format := next((format for format in _CELL_FORMATS if format in values), None):
+        content = Original(values[format].encode(errors="replace"), format, encoding="utf-8")
+    elif "file" in values:
+        if folder is None:
+            raise InputError("a table that is uploaded or packed may not name files")
+        content = folder / values["file"].replace("\\", "/").replace("\0", "")
+    elif "title" in values:
+        content = Original(b"", "text", encoding="utf-8")
+    else:
+        raise InputError("it has no text, html, xml or file")
+    guessed = values.get("category_from", "").lower() == "model"
+    return Entry(
+        name,
+        content,
+        row.line,
+        id=values.get("id", ""),
+        label=None if guessed else " ".join(values.get("label", "").split()) or None,
+        site=values.get("site", ""),
+        url=values.get("url", ""),
+        split=values.get("split", "").lower(),
+        title=values.get("title", ""),
+        published=parse_date(values["published"]) if "published" in values else None,
+    )
+
+
+def parse_entry(entry: Entry, *, content_type: str, keep_originals: bool, units: bool) -> Example | Message:
+    """The example, or the problem that kept it out."""
+    try:
+        if isinstance(original := entry.content, Path):
+            with original.open("rb") as stream:
+                original = read_original(original.name, stream, content_type)
+        original.title = entry.title
+        document = parse_original(original, units=units)
+        text = document.headline + document.text[:2000]
+        if not text and original.format == "text":
+            raise InputError("it is empty")
+        if len(_NOT_TEXT.findall(text)) > 3 + len(text) // 50:
+            raise InputError("it is not text, or its encoding is damaged; save it as UTF-8")
+    except InputError as error:
+        return located(entry.name, entry.line, error.message)
+    except OSError as error:
+        return located(entry.name, entry.line, unreadable(error))
+    document.published = entry.published or document.published
+    return Example(
+        entry.id or (f"{entry.name}:{entry.line}" if entry.line else entry.name),
+        document,
+        entry.label,
+        entry.site or site_of(entry.url),
+        entry.url,
+        entry.split,
+        original=original if keep_originals else None,
+    )
+
+
+def unreadable(error: OSError) -> Message:
+    if isinstance(error, FileNotFoundError):
+        return message("there is no file {path}", path=error.filename)
+    return message("it cannot be read: {reason}", reason=error.strerror or str(error))

@@ -1,0 +1,131 @@
+"""Tables as people save them: CSV, TSV, Excel workbooks and JSON Lines, read row by row."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, islice
+from pathlib import PurePath
+from typing import IO, Any
+from unicodedata import normalize
+
+import orjson
+
+from classify.errors import InputError, Message, message
+from classify.inputs.cells import ROWS_ABOVE_HEADER, Cells, cell_text, delimited_rows, text_lines, workbook_rows
+
+OnProblem = Callable[[Message], None]
+
+JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
+TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", *JSON_SUFFIXES}
+
+
+@dataclass(slots=True)
+class Row:
+    line: int
+    #: Every cell, in the order of the table's header.
+    cells: list[str]
+    #: The known columns' cells that are not blank, by the columns' own names.
+    values: dict[str, str]
+
+
+@dataclass(slots=True)
+class Table:
+    #: As the file spells it. That of JSON Lines grows as rows bring new keys.
+    header: list[str]
+    rows: Iterator[Row]
+
+
+class Columns:
+    """The columns that a reader wants: each one's name with its other spellings, the best first.
+
+    The header is the row that names most of them, and at least one of `needed`.
+    """
+
+    def __init__(self, spellings: Mapping[str, Iterable[str]], needed: Collection[str]) -> None:
+        self.needed = needed
+        self._ranked = [(_plain(word), name) for name, others in spellings.items() for word in (name, *others)]
+
+    def find(self, header: Iterable[str]) -> list[tuple[str, int]]:
+        """Each known column's name and position. Where a name has several, the best comes last."""
+        positions = {_plain(cell): position for position, cell in reversed(list(enumerate(header)))}
+        return [(name, positions[word]) for word, name in reversed(self._ranked) if word in positions]
+
+    def rate(self, cells: list[str]) -> int:
+        names = dict(self.find(cell[:50] for cell in cells))
+        return len(names) if any(name in names for name in self.needed) else 0
+
+
+@lru_cache(maxsize=1024)
+def _plain(heading: str) -> str:
+    """The heading without letter case, spacing or a bracketed remark."""
+    return "".join(filter(str.isalnum, normalize("NFKC", heading).partition("(")[0])).casefold()
+
+
+def located(name: str, line: int, problem: Message) -> Message:
+    if line:
+        return message("{name}, line {line}: {problem}", name=name, line=line, problem=problem)
+    return message("{name}: {problem}", name=name, problem=problem)
+
+
+def read_table(name: str, stream: IO[bytes], columns: Columns, *, on_problem: OnProblem) -> Table:
+    """Read a seekable stream in the format that `name` ends in, or else as CSV. Empty rows are skipped.
+
+    A bad row goes to `on_problem`. A table that cannot be read at all raises `InputError`.
+    """
+
+    def report(line: int, problem: Message) -> None:
+        on_problem(located(name, line, problem))
+
+    suffix = PurePath(name).suffix.lower()
+    if suffix in JSON_SUFFIXES:
+        keys: list[str] = []
+        return Table(keys, _json_rows(text_lines(stream), keys, columns, report))
+    rows = workbook_rows(stream, columns.rate) if suffix == ".xlsx" else delimited_rows(stream, columns.rate, report)
+    rows = (row for row in rows if any(map(str.strip, row[1])))
+    top = list(islice(rows, ROWS_ABOVE_HEADER))
+    if not top:
+        raise InputError("it is empty")
+    ratings = [columns.rate(cells) for _, cells in top]
+    if not any(ratings):
+        raise InputError("it has no header row with one of the columns {names}", names=", ".join(columns.needed))
+    position = ratings.index(max(ratings))
+    header = top[position][1]
+    return Table(header, _rows_under(header, chain(top[position + 1 :], rows), columns, report))
+
+
+def _row(line: int, cells: list[str], known: list[tuple[str, int]]) -> Row:
+    return Row(line, cells, {name: value for name, position in known if (value := cells[position].strip())})
+
+
+def _rows_under(
+    header: list[str], rows: Iterable[Cells], columns: Columns, report: Callable[[int, Message], None]
+) -> Iterator[Row]:
+    known, width = columns.find(header), len(header)
+    for line, cells in rows:
+        if any(map(str.strip, cells[width:])):
+            report(line, message("it has more cells than the header; put quotes around text that holds the separator"))
+        elif cells != header:  # tables that were pasted together repeat it
+            yield _row(line, cells[:width] + [""] * (width - len(cells)), known)
+
+
+def _json_rows(
+    lines: Iterable[str], keys: list[str], columns: Columns, report: Callable[[int, Message], None]
+) -> Iterator[Row]:
+    known: list[tuple[str, int]] = []
+    for line, value in _json_values(lines, report):
+        if not isinstance(value, dict):
+            report(line, message("it is not a JSON object"))
+            continue
+        if new := [key for key in value if key not in keys]:
+            keys += new
+            known = columns.find(keys)
+        yield _row(line, [cell_text(value.get(key)) for key in keys], known)
+
+
+def _json_values(lines: Iterable[str], report: Callable[[int, Message], None]) -> Iterator[tuple[int, Any]]:
+    for line, text in enumerate(lines, 1):
+        if not text.isspace():
+            try:
+                yield line, orjson.loads(text)
+            except orjson.JSONDecodeError as error:
+                report(line, message("it is not valid JSON: {reason}", reason=error.msg))

@@ -1,0 +1,43 @@
+"""The pages in a web archive."""
+
+from collections.abc import Iterator
+from typing import IO
+
+from warcio.archiveiterator import WARCIterator
+from warcio.exceptions import ArchiveLoadFailed
+from warcio.statusandheaders import StatusAndHeadersParserException
+
+from classify.errors import InputError, Message, message
+from classify.inputs.entries import Entry, read_original
+from classify.inputs.tables import located
+
+_PAGE_TYPES = ("text/html", "application/xhtml", "text/xml", "application/xml", "text/plain")
+
+
+def warc_entries(name: str, stream: IO[bytes]) -> Iterator[Entry | Message]:
+    """Successful responses that hold a page. Images, scripts, redirects and error pages are passed over."""
+    try:
+        for record in WARCIterator(stream):
+            url = record.rec_headers.get_header("WARC-Target-URI", "")
+            http = record.http_headers
+            content_type = (http.get_header("Content-Type", "text/html") if http else record.content_type) or ""
+            if (
+                record.rec_type not in ("response", "resource")
+                or (http and http.get_statuscode() != "200")
+                or not url.startswith("http")
+                or url.endswith("/robots.txt")
+                or not content_type.lower().startswith(_PAGE_TYPES)
+            ):
+                continue
+            try:
+                original = read_original(url, record.content_stream(), content_type)
+            except InputError as error:
+                yield located(f"{name} ({url})", 0, error.message)
+                continue
+            record.raw_stream.read(1024)  # what follows the last chunk
+            if record.length and record.raw_stream.limit:
+                yield located(f"{name} ({url})", 0, message("it is damaged or cut short"))
+            else:
+                yield Entry(f"{name} ({url})", original, id=url, url=url)
+    except (ArchiveLoadFailed, StatusAndHeadersParserException) as error:
+        raise InputError("it is not a WARC file, or it is damaged") from error

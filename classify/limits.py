@@ -1,0 +1,36 @@
+"""The stated limits on input. Past them, input is refused before it costs much time or memory."""
+
+from classify.errors import LimitError
+
+MEGABYTE = 1 << 20
+
+#: One page, text file or table row.
+MAX_DOCUMENT_BYTES = 16 * MEGABYTE
+#: The elements of one HTML or XML document, counted by their tags.
+MAX_TAGS = 500_000
+MAX_HTML_DEPTH = 4096
+#: The XML parser's own limit.
+MAX_XML_DEPTH = 256
+#: A packed file may unpack to this many times its size. Text packs about 3 to 1, and web pages 5 to 1.
+MAX_PACKING_RATIO = 100
+#: Below this unpacked size, the ratio does not matter.
+HARMLESS_UNPACKED_BYTES = 64 * MEGABYTE
+
+
+def check_size(size: int) -> None:
+    if size > MAX_DOCUMENT_BYTES:
+        raise LimitError("it is larger than the limit of {limit} MB", limit=MAX_DOCUMENT_BYTES // MEGABYTE)
+
+
+def check_tags(count: int) -> None:
+    if count > MAX_TAGS:
+        raise LimitError("it has more than the limit of {limit} tags", limit=MAX_TAGS)
+
+
+def too_deep(limit: int) -> LimitError:
+    return LimitError("its elements are nested deeper than the limit of {limit} levels", limit=limit)
+
+
+def check_unpacked(unpacked: int, packed: int) -> None:
+    if unpacked > max(HARMLESS_UNPACKED_BYTES, packed * MAX_PACKING_RATIO):
+        raise LimitError("it unpacks to more than the limit of {limit} times its size", limit=MAX_PACKING_RATIO)

@@ -1,0 +1,121 @@
+"""A page as a reader sees it: lines of text, and the nested boxes that hold them. One pass, and the tree is kept."""
+
+from dataclasses import dataclass, field
+
+from selectolax.lexbor import LexborNode
+
+from classify.limits import MAX_HTML_DEPTH, too_deep
+
+_TEXT, _BLOCK, _LINK, _BREAK, _UNSEEN, _EMPHASIS = range(6)
+_ROLES = {
+    tag: role
+    for role, tags in {
+        _TEXT: "-text",
+        _BLOCK: "address article aside blockquote body caption center dd details dir div dl dt fieldset figcaption "
+        "figure footer form h1 h2 h3 h4 h5 h6 header hgroup legend li main marquee menu nav ol p pre section summary "
+        "table td th tr ul",
+        _LINK: "a",
+        _BREAK: "br hr",
+        _UNSEEN: "-comment audio button canvas datalist dialog embed iframe img input link meta noembed noframes "
+        "noscript object rp rt script select style svg template textarea title video annotation",
+        _EMPHASIS: "b em i strong u",
+    }.items()
+    for tag in tags.split()
+}
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """A block element, which holds `lines[start:end]`."""
+
+    node: LexborNode
+    tag: str
+    parent: "Box | None"
+    start: int
+    end: int = 0
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    text: str
+    #: How many of its characters are in links.
+    linked: int
+    box: Box
+
+
+@dataclass(slots=True)
+class Layout:
+    lines: list[Line] = field(default_factory=list)
+    #: The boxes that hold any text, each after those inside it.
+    boxes: list[Box] = field(default_factory=list)
+    #: Each b, i or u element with the number of the line that it starts in.
+    emphasis: list[tuple[int, LexborNode]] = field(default_factory=list)
+
+
+def is_hidden(node: LexborNode) -> bool:
+    attributes = node.attributes
+    return "hidden" in attributes or "display:none" in (attributes.get("style") or "").replace(" ", "").lower()
+
+
+def lay_out(root: LexborNode) -> Layout:
+    """This loop meets every node of the page, so it is written for speed: no recursion and few calls."""
+    layout = Layout()
+    lines, role_of = layout.lines, _ROLES.get
+    box = Box(root, root.tag or "", None, 0)
+    pieces: list[str] = []
+    linked = open_links = 0
+    entered: list[tuple[LexborNode, int | None]] = []
+
+    def end_line() -> None:
+        nonlocal linked
+        text = "".join(pieces).replace("\u200b", "").replace("\ufeff", "")
+        for part in text.split("\n") if box.tag == "pre" else (text,):
+            if words := part.split():
+                lines.append(Line(" ".join(words), linked, box))
+                linked = 0
+        pieces.clear()
+
+    node = root.first_child
+    while True:
+        if node is None:
+            if not entered:
+                break
+            node, role = entered.pop()
+            if role == _BLOCK:
+                if pieces:
+                    end_line()
+                box.end = len(lines)
+                if box.end > box.start:
+                    layout.boxes.append(box)
+                box = box.parent  # type: ignore[assignment]
+            elif role == _LINK:
+                open_links -= 1
+        elif (role := role_of(tag := node.tag or "")) == _TEXT:
+            text = node.text_content or ""
+            if pieces or not text.isspace():
+                pieces.append(text)
+                if open_links:
+                    linked += len(text.strip())
+        elif role != _UNSEEN:
+            if pieces and role in (_BLOCK, _BREAK):
+                end_line()
+            if (child := node.first_child) is not None and (role is not None or not is_hidden(node)):
+                if role == _BLOCK:
+                    box = Box(node, tag, box, len(lines))
+                elif role == _EMPHASIS:
+                    layout.emphasis.append((len(lines), node))
+                elif role == _LINK:
+                    if "href" in node.attrs:
+                        open_links += 1
+                    else:
+                        role = None
+                entered.append((node, role))
+                if len(entered) > MAX_HTML_DEPTH:
+                    raise too_deep(MAX_HTML_DEPTH)
+                node = child
+                continue
+        node = node.next
+    end_line()
+    box.end = len(lines)
+    layout.boxes.append(box)
+    return layout

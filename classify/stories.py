@@ -1,0 +1,92 @@
+"""Recognise reprints of one story, by MinHash over character shingles with locality-sensitive bands."""
+
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classify.document import Document
+from classify.text.folding import code_points, fold_codes, folding_table
+
+_SHINGLE = 5
+_FEWEST_LETTERS = 50
+_MOST_CHARACTERS = 20_000
+_HASHES = 64
+#: The share of shingles, as Jaccard similarity, from which two texts are one story.
+_SIMILARITY = 0.6
+#: A page is compared with this many others of each band, so that a much-used template cannot cost quadratic time.
+_COMPARISONS = 8
+
+
+def _mixed(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """The finaliser of SplitMix64. Signatures are stored, so nothing here may depend on a library's version."""
+    values = (values ^ (values >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    values = (values ^ (values >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return values ^ (values >> np.uint64(31))
+
+
+_SEEDS = _mixed(np.arange(1, _HASHES + 1, dtype=np.uint64))
+_MULTIPLIERS = (_SEEDS.astype(np.uint32) | np.uint32(1))[:, np.newaxis]
+
+
+@cache
+def _letter_table() -> NDArray[np.bool_]:
+    return np.char.isalnum(np.arange(0x10000, dtype=np.uint32).view("U1"))
+
+
+def signature(document: Document) -> bytes:
+    """128 bytes that ignore headline, script, spacing and punctuation. Empty when the text is too short to tell."""
+    if len(text := document.text[:_MOST_CHARACTERS]) < _FEWEST_LETTERS:
+        return b""
+    codes = fold_codes(code_points(text), folding_table())
+    letters = codes[_letter_table().take(codes, mode="clip")].astype(np.uint64)
+    if len(letters) < _FEWEST_LETTERS:
+        return b""
+    count = len(letters) - _SHINGLE + 1
+    shingles = letters[:count]
+    for offset in range(1, _SHINGLE):
+        shingles = shingles * _SEEDS[0] + letters[offset : offset + count]
+    least = (_MULTIPLIERS * _mixed(shingles).astype(np.uint32)).min(axis=1)
+    return least.astype("<u2").tobytes()  # a minimum's high bits are mostly zero
+
+
+def band_keys(signature: bytes) -> list[int]:
+    """Signed 64-bit keys, of which reprints are very likely to share one. Each covers four of the hashes."""
+    bands = np.frombuffer(signature, dtype="<u8")
+    return (bands ^ _SEEDS[: len(bands)]).view(np.int64).tolist()
+
+
+def is_reprint(a: bytes, b: bytes) -> bool:
+    if not a or not b:
+        return False
+    return bool(np.count_nonzero(np.frombuffer(a, "<u2") == np.frombuffer(b, "<u2")) >= _SIMILARITY * _HASHES)
+
+
+def group_stories(documents: Iterable[Document]) -> list[int]:
+    """For each document, the position of the first one that tells its story. Short texts must match exactly."""
+    signatures: list[bytes] = []
+    earlier: list[int] = []  # a union-find forest whose roots are each story's first document
+    bands: dict[int, tuple[int, ...]] = {}
+    copies: dict[bytes | str, int] = {}
+
+    def first_of(position: int) -> int:
+        while earlier[position] != position:
+            earlier[position] = earlier[earlier[position]]
+            position = earlier[position]
+        return position
+
+    for position, document in enumerate(documents):
+        signatures.append(own := signature(document))
+        earlier.append(copies.setdefault(own or f"{document.headline}\n{document.text}", position))
+        if earlier[position] != position:
+            continue
+        candidates: set[int] = set()
+        for key in band_keys(own):
+            candidates.update(others := bands.get(key, ()))
+            bands[key] = (position, *others[: _COMPARISONS - 1])
+        for other in candidates:
+            if is_reprint(own, signatures[other]):
+                first, second = sorted((first_of(other), first_of(position)))
+                earlier[second] = first
+    return [first_of(position) for position in range(len(earlier))]
