@@ -1,14 +1,12 @@
-"""The scikit-learn plumbing that the classifiers share."""
+"""What the classifiers share. scikit-learn is slow to import, so it is called only for input that needs its checks."""
 
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from scipy import sparse
 
+from classify.estimator import LightEstimator
 from classify.parameters import check_parameters
 
 #: A CSR matrix or a dense array, with one row for each page.
@@ -19,13 +17,19 @@ Indices = NDArray[np.intp]
 _ACCEPTED = {"accept_sparse": "csr", "dtype": (np.float64, np.float32)}
 
 
-class Classifier(ClassifierMixin, BaseEstimator):
+class Classifier(LightEstimator):
     """A subclass learns from rows and category numbers in `_fit`, and scores rows in `_scores`."""
 
-    def fit(self, X: Rows, y: ArrayLike) -> Self:
+    def fit(self, X: Rows, y: Any) -> Self:
         check_parameters(self)
-        X, y = validate_data(self, X, y, **_ACCEPTED)
-        check_classification_targets(y)
+        if _is_clean(X) and isinstance(y, np.ndarray) and y.dtype.kind in "iuU" and y.shape == X.shape[:1]:
+            self.n_features_in_ = X.shape[1]
+        else:
+            from sklearn.utils.multiclass import check_classification_targets
+            from sklearn.utils.validation import validate_data
+
+            X, y = validate_data(self, X, y, **_ACCEPTED)
+            check_classification_targets(y)
         self.classes_, categories = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
             raise ValueError("Training needs two or more categories, but there is only one class")
@@ -44,7 +48,15 @@ class Classifier(ClassifierMixin, BaseEstimator):
         best = self.class_scores(X).argmax(axis=1)
         return self.classes_[best]
 
+    def score(self, X: Rows, y: ArrayLike) -> float:
+        """Accuracy."""
+        return float(np.mean(self.predict(X) == np.ravel(y)))
+
     def _checked(self, X: Rows) -> Rows:
+        if _is_clean(X) and X.shape[1] == getattr(self, "n_features_in_", None):
+            return X
+        from sklearn.utils.validation import check_is_fitted, validate_data
+
         check_is_fitted(self)
         return validate_data(self, X, reset=False, **_ACCEPTED)
 
@@ -54,7 +66,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def _scores(self, rows: Rows) -> Floats:
         raise NotImplementedError
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        return tags
+
+def _is_clean(X: Rows) -> bool:
+    if type(X) not in (np.ndarray, sparse.csr_array, sparse.csr_matrix) or X.dtype not in (np.float32, np.float64):
+        return False
+    return X.ndim == 2 and 0 not in X.shape and bool(np.isfinite(X.data if sparse.issparse(X) else X).all())

@@ -7,8 +7,6 @@ from typing import Literal
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils import gen_batches
-from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
 from classify.classifiers.base import Floats, Indices, Rows
 
@@ -21,10 +19,17 @@ _BATCH_CELLS = 2**23
 _DENSE_ADVANTAGE = 150
 
 
+def squared_lengths(rows: Rows) -> Floats:
+    return np.asarray((rows.power(2) if sparse.issparse(rows) else rows**2).sum(axis=1)).ravel()
+
+
 def inner_products(left: Rows, right: Rows) -> Floats:
     """Shape (left, right). Common words cause nearly all the work, so their few columns go through BLAS."""
     if not (sparse.issparse(left) and sparse.issparse(right)) or min(left.shape[0], right.shape[0]) < 64:
-        return safe_sparse_dot(right, left.T, dense_output=True).T
+        products = left @ right.T if left.shape[0] >= right.shape[0] else (right @ left.T).T
+        return products.toarray() if sparse.issparse(products) else products
+    from sklearn.utils.extmath import safe_sparse_dot
+
     left_share, right_share = (np.bincount(X.indices, minlength=X.shape[1]) / X.shape[0] for X in (left, right))
     pairs = left_share * right_share
     common = pairs * _DENSE_ADVANTAGE > 1
@@ -38,7 +43,8 @@ def inner_products(left: Rows, right: Rows) -> Floats:
 
 def batches(left: Rows, right: Rows) -> Iterator[slice]:
     """Slices of `left` whose products with all of `right` fit in bounded memory."""
-    return gen_batches(left.shape[0], max(1, _BATCH_CELLS // max(1, right.shape[0])))
+    size = max(1, _BATCH_CELLS // max(1, right.shape[0]))
+    return (slice(start, start + size) for start in range(0, left.shape[0], size))
 
 
 @dataclass(frozen=True)
@@ -51,24 +57,24 @@ class Kernel:
 
     @classmethod
     def for_rows(cls, rows: Rows, name: KernelName, gamma: float, degree: int = 2) -> "Kernel":
-        """A gamma of 0 stands for one over the rows' total variance, which is close to 1 for rows of unit length."""
+        """A gamma of 0 stands for 1 / (4 × total variance). A narrower kernel makes every text a support vector."""
         if not gamma:
             mean = np.asarray(rows.sum(axis=0), dtype=float) / rows.shape[0]
-            variance = float(row_norms(rows, squared=True).mean() - np.square(mean).sum())
-            gamma = 1 / variance if variance > 1e-6 else 1.0
+            variance = float(squared_lengths(rows).mean() - np.square(mean).sum())
+            gamma = 0.25 / variance if variance > 1e-6 else 1.0
         return cls(name, gamma, degree)
 
     def __call__(self, left: Rows, right: Rows) -> Floats:
         values = inner_products(left, right)
         if self.name == "rbf":
             values *= 2 * self.gamma
-            values -= self.gamma * row_norms(left, squared=True)[:, None]
-            values -= self.gamma * row_norms(right, squared=True)
+            values -= self.gamma * squared_lengths(left)[:, None]
+            values -= self.gamma * squared_lengths(right)
             return np.exp(np.minimum(values, 0, out=values), out=values)
         return self._of_products(values)
 
     def diagonal(self, rows: Rows) -> Floats:
-        return np.ones(rows.shape[0]) if self.name == "rbf" else self._of_products(row_norms(rows, squared=True))
+        return np.ones(rows.shape[0]) if self.name == "rbf" else self._of_products(squared_lengths(rows))
 
     def _of_products(self, products: Floats) -> Floats:
         return products if self.name == "linear" else (self.gamma * products + 1) ** self.degree

@@ -1,11 +1,16 @@
 """The k nearest neighbours, by cosine similarity."""
 
 import numpy as np
-from sklearn.preprocessing import normalize
+from scipy import sparse
 
 from classify.classifiers.base import Classifier, Floats, Indices, Rows
-from classify.classifiers.kernels import batches, inner_products
+from classify.classifiers.kernels import batches, inner_products, squared_lengths
 from classify.parameters import Count, parameterised
+
+
+def _unit_length(rows: Rows) -> Rows:
+    lengths = np.sqrt(squared_lengths(rows))
+    return sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)) @ rows
 
 
 @parameterised
@@ -15,10 +20,10 @@ class CosineKNN(Classifier):
     neighbours: Count = 15
 
     def _fit(self, rows: Rows, categories: Indices) -> None:
-        self.rows_, self.categories_ = normalize(rows), categories
+        self.rows_, self.categories_ = _unit_length(rows), categories
 
     def _scores(self, rows: Rows) -> Floats:
-        rows = normalize(rows)
+        rows = _unit_length(rows)
         return np.vstack([self._votes(inner_products(rows[batch], self.rows_)) for batch in batches(rows, self.rows_)])
 
     def _votes(self, similarities: Floats) -> Floats:

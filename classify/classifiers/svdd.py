@@ -4,10 +4,9 @@ from typing import Annotated, Literal
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils.extmath import safe_sparse_dot
 
 from classify.classifiers.base import Classifier, Floats, Indices, Rows
-from classify.classifiers.kernels import Gram, Kernel, KernelName, batches
+from classify.classifiers.kernels import Gram, Kernel, KernelName, batches, inner_products
 from classify.classifiers.spheres import sides_of, solve
 from classify.parameters import Between, Count, NonNegative, PositiveShare, parameterised
 
@@ -26,7 +25,7 @@ class MaxMarginSVDD(Classifier):
     #: M, the worth of the margin against the radius. 0 is plain SVDD.
     margin: Annotated[float, Between(0, 1000)] = 4.0
     #: The share of a category's pages that may lie outside its sphere. It sets the bounds C₊ and C₋.
-    outside: PositiveShare = 0.1
+    outside: PositiveShare = 0.2
     #: "neighbours" is the paper's rule. "depth" takes the sphere that the page lies deepest in, and is quicker.
     rule: Literal["neighbours", "depth"] = "neighbours"
     neighbours: Count = 10
@@ -68,7 +67,7 @@ class MaxMarginSVDD(Classifier):
 
     def _squared_distances(self, rows: Rows) -> Floats:
         if self.kernel_.name == "linear":
-            products = safe_sparse_dot(rows, self.centres_.T, dense_output=True)
+            products = inner_products(rows, self.centres_)
         else:
             products = self.kernel_.expand(rows, self.support_vectors_, self.dual_coef_)
         return self.kernel_.diagonal(rows)[:, None] - 2 * products + self.centre_norms_

@@ -8,12 +8,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils import Tags
-from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from classify.document import Document
 from classify.errors import TrainingError
+from classify.estimator import LightEstimator
 from classify.features.counts import Lines, term_counter
 from classify.features.selection import Selection, best_terms
 from classify.features.sparse import Floats, Indices, page_counts, scale_columns, unit_rows, with_values
@@ -33,7 +31,7 @@ def total(parts: Iterable[csr_array]) -> csr_array:
 
 
 @parameterised
-class Scheme(TransformerMixin, BaseEstimator):
+class Scheme(LightEstimator):
     """Turns documents, or strings of plain text, into sparse rows of unit length.
 
     A subclass splits a page in `_parts`, fits its weights in `_learn`, and applies them in `_weigh`.
@@ -56,10 +54,11 @@ class Scheme(TransformerMixin, BaseEstimator):
     def fit_transform(self, X: Iterable[Document | str], y: ArrayLike | None = None) -> csr_array:
         check_parameters(self)
         documents = _as_documents(X)
-        if y is None and self.__sklearn_tags__().target_tags.required:
+        if y is None and (self._needs_labels or self.selection != "frequency"):
             raise TrainingError("This feature scheme learns from the pages' categories, so it needs their labels")
-        check_consistent_length(documents, y)
         categories = np.unique(np.zeros(len(documents)) if y is None else y, return_inverse=True)[1]
+        if len(categories) != len(documents):
+            raise ValueError(f"There are {len(documents)} documents but {len(categories)} labels")
         self._survey(documents)
         parts, terms = self._count(documents)
         chosen = best_terms(total(parts), terms, categories, self.selection, self.terms) if parts else ()
@@ -76,7 +75,10 @@ class Scheme(TransformerMixin, BaseEstimator):
         return self._finish(weights)
 
     def transform(self, X: Iterable[Document | str]) -> csr_array:
-        check_is_fitted(self)
+        if not hasattr(self, "columns_"):
+            from sklearn.exceptions import NotFittedError
+
+            raise NotFittedError("Call fit before transform")
         if not (documents := _as_documents(X)):
             return csr_array((0, len(self.columns_)), dtype=np.float32)
         parts, terms = self._count(documents)
@@ -123,12 +125,6 @@ class Scheme(TransformerMixin, BaseEstimator):
     def _weigh(self, parts: Parts) -> csr_array:
         """Shape (pages, terms), or several such blocks side by side."""
         raise NotImplementedError
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
-        tags.target_tags.required = self._needs_labels or self.selection != "frequency"
-        return tags
 
 
 def _as_documents(pages: Iterable[Document | str]) -> list[Document]:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
-from scipy.special import expit
 
 from classify.document import Document
 from classify.features.base import Parts, Scheme
@@ -53,7 +52,7 @@ class WebNonlinearFeatures(WebLinearFeatures):
     def _learn(self, parts: Parts, categories: Indices) -> None:
         super()._learn(parts, categories)
         first, second, third = (counts.sum(axis=0) for counts in parts)
-        self.damping_ = np.concatenate([first / (1 + first), expit(second), np.ones_like(third)])
+        self.damping_ = np.concatenate([first / (1 + first), 1 / (1 + np.exp(-second)), np.ones_like(third)])
 
     def _weigh(self, parts: Parts) -> csr_array:
         return scale_columns(super()._weigh(parts), self.damping_)

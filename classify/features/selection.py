@@ -4,7 +4,6 @@ from typing import Literal
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import xlogy
 
 from classify.features.sparse import Floats, Indices, page_counts, page_counts_by_category
 
@@ -14,7 +13,7 @@ Selection = Literal["frequency", "information-gain", "chi2"]
 def information_gain(counts: csr_array, categories: Indices) -> Floats:
     """The category's entropy, less its entropy once the term's presence is known, in nats."""
     pages, holding = counts.shape[0], page_counts(counts)
-    n_log_n = xlogy(*[np.arange(pages + 1)] * 2)
+    n_log_n = np.arange(pages + 1) * np.log(np.arange(pages + 1).clip(1))
     gain = n_log_n[pages] - n_log_n[holding] - n_log_n[pages - holding]
     for size, own in page_counts_by_category(counts, categories):
         gain += n_log_n[own] + n_log_n[size - own] - n_log_n[size]
