@@ -17,5 +17,7 @@ def main(argv: list[str] | None = None) -> None:
         command = import_module(f"webapp.console.management.commands.{arguments[0]}").Command()
         command.run_from_argv(["menlei", *arguments])
     else:
+        if arguments[0] == "demo":  # before the settings are read
+            import_module("webapp.home").switch_to_demo()
         os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
         import_module("django.core.management").execute_from_command_line(["menlei", *arguments])

@@ -14,6 +14,13 @@ def data_folder() -> Path:
     return Path(chosen).expanduser().resolve() if chosen else user_data_path("menlei", appauthor=False)
 
 
+def switch_to_demo() -> None:
+    """Point this process and its children at a folder of the demo's own, and away from any real deployment."""
+    os.environ.update(MENLEI_HOME=str(data_folder() / "demo"), MENLEI_DEMO="1", MENLEI_PUBLIC="1")
+    for name in ("DATABASE_URL", "REDIS_URL", "MENLEI_SECRET_KEY"):
+        os.environ.pop(name, None)
+
+
 def private_file(path: Path) -> Path:
     """Create the file, if need be, so that only its owner can read it."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -21,6 +21,7 @@ MENLEI_PUBLIC = _switch("MENLEI_PUBLIC")
 MENLEI_AUTO_TRAIN = _switch("MENLEI_AUTO_TRAIN", default=True)
 MENLEI_URL = os.environ.get("MENLEI_URL", "").rstrip("/")
 MENLEI_DEMO = _switch("MENLEI_DEMO")
+MENLEI_UPLOAD_BYTES = 100 * 2**20
 
 DEBUG = False
 SECRET_KEY = os.environ.get("MENLEI_SECRET_KEY") or secret_key(MENLEI_HOME)

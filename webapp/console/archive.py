@@ -8,6 +8,7 @@ from typing import Any
 from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.utils import translation
 
 from classify.errors import InputError, Message
 from webapp.console.base import MenleiCommand
@@ -51,7 +52,8 @@ class ArchiveCommand(MenleiCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         ensure_database()
-        return super().execute(*args, **options)
+        with translation.override(None):  # commands speak English, whatever the site's default
+            return super().execute(*args, **options)
 
     def run_job(self, kind: Kind, **arguments: Any) -> Run:
         """Do one of the site's jobs here, after any like it that a worker is doing."""

@@ -1,6 +1,8 @@
 """The doorbell: tells a worker that a job row is waiting. A lost message costs only time, as the sweep rings again."""
 
 import logging
+import sqlite3
+from contextlib import closing
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +10,7 @@ from django.conf import settings
 
 from webapp.home import private_file
 from webapp.jobs.models import Job
+from webapp.jobs.pulses import QUEUES
 
 if TYPE_CHECKING:
     from celery import Celery
@@ -16,8 +19,12 @@ logger = logging.getLogger(__name__)
 RUN_JOB = "menlei.run_job"
 
 
+def _is_local() -> bool:
+    return settings.BROKER_URL.startswith("sqla+")
+
+
 def celery_settings() -> dict[str, Any]:
-    if settings.BROKER_URL.startswith("sqla+"):
+    if _is_local():
         private_file(settings.BROKER_FILE)
         transport: dict[str, Any] = {"polling_interval": 0.25, "connect_args": {"timeout": 30}}
     else:
@@ -47,3 +54,19 @@ def ring(job: Job) -> None:
         _sender().send_task(RUN_JOB, args=[job.pk], queue=job.queue)
     except Exception as error:  # each transport has errors of its own, and none of them may lose the job
         logger.warning("Could not announce %s, so it waits for the next sweep: %s", job, error)
+
+
+def prepare() -> None:
+    """Create the local broker's tables, before several processes race to."""
+    if _is_local():
+        with _sender().connection() as connection:
+            for queue in QUEUES:
+                connection.default_channel.queue_declare(queue)
+
+
+def forget_consumed() -> None:
+    """The local transport only hides a message that was delivered."""
+    if _is_local():
+        with closing(sqlite3.connect(settings.BROKER_FILE, timeout=30)) as broker, broker:
+            if broker.execute("SELECT 1 FROM sqlite_master WHERE name = 'kombu_message'").fetchone():
+                broker.execute("DELETE FROM kombu_message WHERE NOT visible")

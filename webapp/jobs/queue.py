@@ -2,22 +2,25 @@
 
 import logging
 from datetime import timedelta
+from itertools import islice
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from classify.errors import Message, message
 from webapp.accounts.models import User
 from webapp.database import writing
-from webapp.jobs import broker, locks
+from webapp.jobs import broker, locks, pulses
 from webapp.jobs.models import Attachment, Job, Kind, State
 
 logger = logging.getLogger(__name__)
 #: A job that keeps killing its process, say by running out of memory, is given up after this many tries.
 MAX_ATTEMPTS = 5
-RING_AGAIN_AFTER = timedelta(seconds=20)
+RING_AGAIN_AFTER = timedelta(seconds=15)
+RUNG_AGAIN = 8
+KEPT_JOBS = 2000
 
 
 def enqueue(
@@ -73,6 +76,18 @@ def sweep() -> None:
         with locks.hold(job.lock_name) as abandoned:
             if abandoned:
                 recover(running_like(job))
-    for job in Job.objects.queued().filter(rung_at__lt=timezone.now() - RING_AGAIN_AFTER).order_by("id"):
-        Job.objects.filter(pk=job.pk).update(rung_at=timezone.now())
-        broker.ring(job)
+    # Only the head of each queue is announced again, or a long backlog would flood the broker.
+    blocked = Job.objects.running().filter(kind=OuterRef("kind"), subject=OuterRef("subject"))
+    waiting = Job.objects.queued().filter(~Exists(blocked)).order_by("id")
+    for queue, alive in pulses.alive().items():
+        for job in islice((job for job in waiting if alive and job.queue == queue), RUNG_AGAIN):
+            if job.rung_at < timezone.now() - RING_AGAIN_AFTER:
+                Job.objects.filter(pk=job.pk).update(rung_at=timezone.now())
+                broker.ring(job)
+
+
+def prune() -> None:
+    finished = Job.objects.filter(finished_at__isnull=False)
+    Attachment.objects.filter(job__finished_at__isnull=False).delete()
+    if old := list(finished.values_list("pk", flat=True)[KEPT_JOBS : KEPT_JOBS + 500]):
+        Job.objects.filter(pk__in=old).delete()

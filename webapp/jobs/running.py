@@ -122,8 +122,10 @@ def _claim(job: Job) -> Job:
     if job.pk is None:
         job.state, job.attempts, job.started_at, job.heartbeat_at = State.RUNNING, 1, now, now
         job.save()
-    elif Job.objects.queued().filter(pk=job.pk).update(
-        state=State.RUNNING, attempts=F("attempts") + 1, started_at=now, heartbeat_at=now, progress=0
+    elif (
+        Job.objects.queued()
+        .filter(pk=job.pk)
+        .update(state=State.RUNNING, attempts=F("attempts") + 1, started_at=now, heartbeat_at=now, progress=0)
     ):
         job.refresh_from_db()
     else:

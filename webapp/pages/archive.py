@@ -172,7 +172,9 @@ def _look_up(keys: Collection[str]) -> dict[str, _Known]:
 def _insert(pages: list[Page]) -> None:
     from webapp.sources.models import Source
 
-    sources = set(Source.objects.filter(pk__in={page.source_id for page in pages} - {None}).values_list("pk", flat=True))
+    sources = set(
+        Source.objects.filter(pk__in={page.source_id for page in pages} - {None}).values_list("pk", flat=True)
+    )
     for page in pages:
         if page.source_id not in sources:  # it was removed during the crawl
             page.source_id = None

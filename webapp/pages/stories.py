@@ -17,7 +17,9 @@ def join_stories(signatures: Mapping[int, bytes]) -> None:
         holders.update(StoryBand.objects.filter(key__in=keys).values_list("key", "page_id"))
     known, stories = dict(signatures), {}
     for ids in batched({*holders.values(), *signatures}, 900):
-        for page_id, signature, story in Content.objects.filter(pk__in=ids).values_list("pk", "signature", "page__story"):
+        for page_id, signature, story in Content.objects.filter(pk__in=ids).values_list(
+            "pk", "signature", "page__story"
+        ):
             known[page_id], stories[page_id] = bytes(signature), story
     merged: dict[int, int] = {}
 

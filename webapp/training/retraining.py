@@ -29,7 +29,9 @@ def retrain(run: Run) -> Message:
     started, as_of = time.monotonic(), timezone.now()
     run.progress(0, message("Reading the pages"))
     data = training_set(recipe.needs_units)
-    model, assessment = train_and_assess(data.examples, recipe, lambda done, step: run.progress(0.1 + 0.75 * done, step))
+    model, assessment = train_and_assess(
+        data.examples, recipe, lambda done, step: run.progress(0.1 + 0.75 * done, step)
+    )
     worse = _worse_than_active(data, assessment)
     version = ModelVersion(
         labels_as_of=as_of,

@@ -1,0 +1,40 @@
+import sys
+from argparse import ArgumentParser
+from contextlib import nullcontext
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from webapp.console.archive import ArchiveCommand
+from webapp.console.selecting import add_filter_arguments, filters_from
+from webapp.database import id_batches
+from webapp.pages.exporting import COLUMNS, page_rows
+from webapp.pages.models import Page
+from webapp.search.matching import Filters
+from webapp.search.results import Search
+from webapp.spreadsheet import csv_lines, write_xlsx
+
+FORMATS = ("jsonl", "csv", "xlsx")
+
+
+class Command(ArchiveCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
+        parser.add_argument("--format", choices=FORMATS, help="default: as the file's name says, or jsonl")
+        add_filter_arguments(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        filters, path = filters_from(options), options["output"]
+        everything = chain.from_iterable(id_batches(Page.objects.all(), 2000))
+        rows = page_rows(everything if filters == Filters() else sorted(Search("", filters).ids()))
+        cells = (list(row.values()) for row in rows)
+        with path.open("wb") if path else nullcontext(sys.stdout.buffer) as file:
+            match options["format"] or (path.suffix[1:].lower() if path else ""):
+                case "xlsx":
+                    write_xlsx(file, COLUMNS, cells)
+                case "csv":
+                    file.writelines(line.encode() for line in csv_lines(COLUMNS, cells))
+                case _:
+                    file.writelines(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows)

@@ -1,0 +1,9 @@
+from typing import Any
+
+from webapp.console.archive import ArchiveCommand
+from webapp.jobs.models import Kind
+
+
+class Command(ArchiveCommand):
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.run_job(Kind.REFILE)

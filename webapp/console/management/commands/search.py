@@ -1,0 +1,35 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from classify.errors import InputError
+from webapp.console.archive import ArchiveCommand
+from webapp.console.selecting import add_filter_arguments, filters_from
+from webapp.pages.exporting import page_rows
+from webapp.search.highlighting import snippet
+from webapp.search.results import Search
+
+LISTED = 20
+
+
+class Command(ArchiveCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("query", nargs="+", metavar="QUERY", help='words, "phrases", OR, and -excluded words')
+        parser.add_argument("--json", action="store_true", help="print JSON lines, as export does")
+        parser.add_argument("--limit", type=int, metavar="N", help=f"default: {LISTED}, or every match with --json")
+        parser.add_argument("--sort", choices=["relevance", "date"], default="relevance")
+        add_filter_arguments(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        limit = options["limit"]
+        if limit is not None and limit < 1:
+            raise InputError("--limit must be 1 or more")
+        search = Search(" ".join(options["query"]), filters_from(options), options["sort"])
+        if options["json"]:
+            self.write_json_lines(page_rows(search.ids(limit)))
+            return
+        for row in page_rows(search.ids(limit or LISTED)):
+            facts = filter(None, [row["category"], (row["published"] or "")[:10], row["url"]])
+            lines = [f"{row['id']}  {row['title']}", "  ".join(facts), snippet(row["text"], search.query.terms)]
+            # Crawled text may hold control codes, which a terminal would obey.
+            self.stdout.write("\n    ".join("".join(filter(str.isprintable, line)) for line in lines if line))
+        self.note(f"Pages found: {search.count():,}{'+' if search.capped else ''}")

@@ -1,0 +1,39 @@
+from argparse import ArgumentParser
+from importlib import import_module
+from typing import Any
+
+from django.conf import settings
+
+from webapp.console.archive import ArchiveCommand
+from webapp.console.web import add_address_arguments, greet
+from webapp.jobs.pulses import QUEUES
+from webapp.processes import follow_parent
+from webapp.serving import listen, web_server
+
+#: Crawls mostly wait, and trainings use every core.
+JOBS_AT_ONCE = {"crawl": 4, "train": 2}
+
+
+class Command(ArchiveCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        services = parser.add_subparsers(dest="service", required=True)
+        add_address_arguments(services.add_parser("web", help="the site and the API"))
+        worker = services.add_parser("worker", help="a Celery worker")
+        worker.add_argument("queue", choices=QUEUES, help="train also refiles, rebuilds and imports")
+        worker.add_argument("--jobs", type=int, metavar="N", help="how many jobs to run at once")
+        services.add_parser("beat", help="the scheduler; run one")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        follow_parent()
+        if options["service"] == "web":
+            listener = listen(options["host"], options["port"])
+            server = web_server(listener)
+            greet(self, listener)
+            server.run()
+            return
+        arguments = ["--quiet", options["service"], f"--loglevel={settings.LOGGING['root']['level']}"]  # type: ignore[index]
+        if options["service"] == "worker":
+            jobs = options["jobs"] or JOBS_AT_ONCE[options["queue"]]
+            arguments += [f"--queues={options['queue']}", "--pool=threads", f"--concurrency={jobs}"]
+            arguments += ["--without-mingle", "--without-gossip", "--without-heartbeat"]
+        import_module("tasks.app").app.start(arguments)  # by name: only this line of webapp knows the layer above

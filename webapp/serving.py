@@ -1,0 +1,47 @@
+"""The production web server."""
+
+import logging
+import os
+import socket
+from typing import Any
+
+from django.conf import settings
+from waitress import create_server
+
+from classify.errors import InputError
+
+THREADS = 8
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        cause = os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else error
+        raise InputError(
+            "Cannot listen on {host} port {port}: {cause}. Choose another with --port",
+            host=host,
+            port=port,
+            cause=cause,
+        ) from error
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    return settings.MENLEI_URL or f"http://{shown}:{port}"
+
+
+def web_server(listener: socket.socket) -> Any:
+    from webapp.wsgi import application
+
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no news
+    proxy = {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-proto x-forwarded-for"}
+    return create_server(
+        application,
+        sockets=[listener],
+        threads=THREADS,
+        ident="menlei",
+        max_request_body_size=settings.MENLEI_UPLOAD_BYTES + 2**20,
+        **(proxy if settings.MENLEI_URL.startswith("https:") else {}),
+    )
