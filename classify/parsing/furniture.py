@@ -1,0 +1,85 @@
+"""Tell a site's furniture from an article's text, by the names of its boxes and by its stock phrases.
+
+Structure decides where the article is. These lists only tidy it, and hold nothing of any one site.
+"""
+
+import re
+from functools import lru_cache
+
+from classify.parsing.layout import Box, is_hidden
+
+_FURNITURE_TAGS = {"nav", "aside", "footer", "menu"}
+_FURNITURE_NAME = re.compile(
+    r"comment|footer|sidebar|recommend|relate[d ]|share|copyright|breadcrumb|disclaim|statement|pagina|advert|qrcode|"
+    r"\b(?:ads?|gg|nav|navbar|navbox|menu|foot|side|aside|hot|rank|tags?|crumbs?|pager|reply|replies|cmt|pinglun|"
+    r"login|popup|modal|toolbar|toc|catlinks|ewm|erweima|tuijian|xgxw|shengming|keywords?|editor|references|reflist)\b"
+)
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W\d_]+")
+
+_ROLE = (
+    r"(?:[责責]任|值班|执行|本文|本期|文字|图片|[实實][习習]|[视視][频頻]|新媒体|网络)?"
+    r"(?:[编編] ?[辑輯]|[责責主美][编編]|[审審] ?[核校读稿签]|[初复终一二三][审審]|校 ?[对對]|总?[监監] ?[制製]|"
+    r"[统統][筹籌]|策[划劃]|排版|供稿|撰[稿文]|[摄攝]影|作 ?者|(?:本文|文章|信息|[资資]料|稿件|内容|[图圖]片)?[来來] ?源|"
+    r"原[标標][题題]|关键[词字]|關鍵[詞字]|[标標][签籤]|(?:[发發][布佈表稿]|更新)?(?:[时時][间間]|日期)(?=[:： ]+\d{3,4}[-/年])|"
+    r"(?:[浏瀏][览覽]|[点點][击擊]|[阅閱][读讀]|[访訪][问問])(?:次?[数數]|量)|字[号號体體]|分享[到至]?)"
+)
+#: A byline, a credit or a row of page tools.
+_LABELLED = re.compile(
+    rf"[\W_]*(?:{_ROLE} ?(?:[:：/|｜丨】]|$)|[文图圖] ?[/|｜丨／]|(?:[打列]印|[关關][闭閉]|返回|收藏|[纠糾][错錯])\w{{0,4}}(?:\W|$))"
+)
+_EDITOR = re.compile(r"(?:[责責]任[编編][辑輯]|[责責][编編]) ?[:：]")
+_APPEAL = re.compile(
+    r"[扫掃]一[扫掃]|(?:[扫掃]描|[长長]按|[识識][别別]).{0,10}(?:二[维維][码碼]|QR)|[扫掃][码碼][关關]注|"
+    r"(?:[欢歡]迎|[请請]|[点點][击擊]).{0,12}(?:[关關]注|[订訂][阅閱]|下[载載]).{0,20}(?:公[众眾][号號]|微信|微博|客户端|(?i:app))|"
+    r"[点點][击擊].{0,6}(?:[进進]入|查看|[阅閱][读讀]|[蓝藍]字|上方|下方)|查看更多|(?:[浏瀏][览覽]器).{0,6}不支[持援]|"
+    r"^\W*(?:[广廣]告|[资資]料[图圖]片?|[图圖]片|正在加[载載].{0,6}|加[载載]中|[展收][开起]全?文?|.{0,2}[上下]一[页頁].{0,4})\W*$"
+)
+_LEGAL = re.compile(
+    r"版[权權]所有|[转轉][载載]|[侵版][权權]|[仅僅]代表|不代表|不构成.{0,6}建议|违者必究|[授][权權]|(?:免[责責]|特别|[郑鄭]重|版[权權])[声聲]明|"
+    r"本[网網站]|信息(?:存储|发布)|ICP|©|(?i:copyright|all rights reserved)"
+)
+_LEGAL_OPENING = re.compile(
+    r"\W*(?:(?:免[责責]|特别|[郑鄭]重|版[权權]|本[网站文]|\w\w)?[声聲]明\W*(?:[:：】]|$)|未[经經].{0,20}(?:不得|禁止|[严嚴]禁).{0,12}[转轉][载載])"
+)
+_AFTERWORD = re.compile(
+    r"\W*(?:(?:相[关關]|延伸|推[荐薦]|[热熱][门門点點]|往期|更多|精彩|[扩拓]展){1,2}"
+    r"(?:[阅閱][读讀]|新[闻聞]|文章|[报報][道導]|推[荐薦]|[链鏈]接|[连連][结結]|回[顾顧]|[内內]容|[资資][讯訊]|[专專][题題]|[视視][频頻]|稿件)|"
+    r"猜你喜[欢歡]|(?:[网網]友|最新|[热熱][门門]|全部|[发發]表|我要)[评評][论論])\W*$|\W*[上下]一[篇条條则則]"
+)
+
+
+def names_of(box: Box) -> str:
+    """The words of its class and id."""
+    attributes = box.node.attributes
+    return _words(f"{attributes.get('class') or ''} {attributes.get('id') or ''}"[:200])
+
+
+@lru_cache(maxsize=8192)
+def _words(names: str) -> str:
+    return _WORD_BREAK.sub(" ", names).lower() + " "
+
+
+@lru_cache(maxsize=8192)
+def _is_furniture_name(words: str) -> bool:
+    return bool(_FURNITURE_NAME.search(words))
+
+
+def is_furniture(box: Box) -> bool:
+    return box.tag in _FURNITURE_TAGS or _is_furniture_name(names_of(box)) or is_hidden(box.node)
+
+
+def is_stock_line(text: str) -> bool:
+    """A byline, a credit, a tool bar or a plea to subscribe."""
+    if len(text) > 80:
+        return False
+    return bool((_LABELLED.match(text) and "。" not in text[:-1]) or (len(text) < 50 and _APPEAL.search(text)))
+
+
+def is_legal_notice(text: str) -> bool:
+    """An article may well discuss copyright, so ask this only of its last lines."""
+    return len(text) < 400 and bool(_LEGAL_OPENING.match(text) or len(set(_LEGAL.findall(text))) > 1 + len(text) // 100)
+
+
+def ends_article(text: str) -> bool:
+    """The editor's credit, or the heading of related links or of comments."""
+    return len(text) < 60 and bool(_AFTERWORD.match(text) or _EDITOR.search(text))
