@@ -2,20 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import Model, QuerySet
 
-Item = TypeVar("Item")
 _WRITE_LOCK = 0x4D454E4C
-
-
-def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
 
 
 def id_batches(rows: QuerySet[Any], size: int) -> Iterator[list[int]]:
@@ -51,8 +43,3 @@ def update_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Seque
     with connection.cursor() as cursor:
         key = quote(str(model._meta.pk.column))
         cursor.executemany(f"UPDATE {quote(model._meta.db_table)} SET {changes} WHERE {key} = %s", list(rows))
-
-
-def storable(text: str) -> str:
-    """Drop NULs and lone surrogates, which the databases refuse."""
-    return text.replace("\0", "").encode("utf-8", "ignore").decode("utf-8")

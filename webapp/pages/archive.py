@@ -9,16 +9,19 @@ from django.utils import timezone
 
 from classify.document import Document
 from classify.example import Original
+from classify.parallel import batched
 from classify.parsing.originals import parse_parts
 from classify.stories import is_reprint
-from webapp.database import batched, storable, writing
-from webapp.pages.contents import Derived, update_listings, write_contents
+from webapp.database import writing
+from webapp.pages.contents import update_listings, write_contents
+from webapp.pages.derived import Derived
 from webapp.pages.identity import content_key, key_for
 from webapp.pages.labels import add_claims, import_labels
 from webapp.pages.models import Category, Content, DeletedPage, Page, Version
 from webapp.pages.packing import pack_originals
 from webapp.pages.ranking import settle_claims
 from webapp.search.index import forget_pages
+from webapp.text import storable
 from webapp.training.active import active_model
 from webapp.training.filing import write_guesses
 

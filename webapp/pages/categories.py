@@ -4,9 +4,11 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from classify.errors import InputError
-from webapp.database import batched, storable, writing
+from classify.parallel import batched
+from webapp.database import writing
 from webapp.pages.models import CATEGORY_NAME_LENGTH, Category, Claim, Correction, Page
 from webapp.pages.ranking import settle_claims
+from webapp.text import storable
 
 
 def _tidy(name: str) -> str:

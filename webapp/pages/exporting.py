@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from webapp.database import batched
+from classify.parallel import batched
 from webapp.pages.models import Page
 from webapp.pages.packing import unpack_document
 

@@ -11,6 +11,7 @@ from webapp.pages.packing import unpack_document, unpack_originals
 if TYPE_CHECKING:
     from classify.document import Document
     from classify.example import Original
+    from webapp.pages.derived import Kept
 
 CATEGORY_NAME_LENGTH = 100
 COUNT_LIMIT = 10_000
@@ -160,15 +161,11 @@ class Version(models.Model):
     def originals(self) -> "list[Original]":
         return unpack_originals(self.parts, self.packed)
 
-    def parse(self, units: bool = False) -> "Document":
-        from classify.parsing.originals import parse_parts
+    @property
+    def kept(self) -> "Kept":
+        from webapp.pages.derived import Kept
 
-        originals = self.originals
-        units = units or originals[0].format == "xml"
-        options = {"anchor_text": self.anchor_text, "content_selector": self.content_selector}
-        document = parse_parts(originals, units=units, **options)
-        document.published = document.published or self.stated_date
-        return document
+        return Kept(self.parts, bytes(self.packed), self.anchor_text, self.content_selector, self.stated_date)
 
 
 class Claim(models.Model):

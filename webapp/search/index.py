@@ -7,7 +7,8 @@ import numpy as np
 import orjson
 from django.db import connection
 
-from webapp.database import batched, insert_rows
+from classify.parallel import batched
+from webapp.database import insert_rows
 from webapp.search.models import Entry
 from webapp.search.tokens import Tokens, page_tokens
 

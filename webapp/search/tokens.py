@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from classify.document import Document
 from classify.text.folding import code_points, fold
-from webapp.database import storable
+from webapp.text import storable
 
 Tokens = NDArray[np.uint32]
 REPEATS = 3

@@ -9,8 +9,9 @@ from django.utils import timezone
 from classify.errors import Message, message
 from classify.evaluation import clearly_worse
 from classify.methods import Recipe
+from classify.parallel import batched
 from classify.training import Assessment, train_and_assess
-from webapp.database import batched, insert_rows, writing
+from webapp.database import insert_rows, writing
 from webapp.jobs.running import Run
 from webapp.pages.contents import documents
 from webapp.pages.models import Category, Page

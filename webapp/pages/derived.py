@@ -1,0 +1,78 @@
+"""All that is worked out from a page's originals. It needs no database, so any process can do it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from classify.document import Document
+from classify.errors import InputError
+from classify.stories import signature
+from webapp.pages.identity import fingerprint
+from webapp.pages.packing import pack_document, unpack_originals
+from webapp.search.tokens import searchable_text
+from webapp.text import storable
+
+SUMMARY_LENGTH = 140
+TITLE_LENGTH = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Derived:
+    title: str
+    summary: str
+    published: datetime | None
+    fingerprint: str
+    signature: bytes
+    packed: bytes
+    searchable: str
+
+    @classmethod
+    def of(cls, document: Document) -> "Derived":
+        return cls(
+            storable(document.headline[:TITLE_LENGTH]),
+            storable(" ".join(document.text[: SUMMARY_LENGTH * 2].split())[:SUMMARY_LENGTH]),
+            document.published,
+            fingerprint(document),
+            signature(document),
+            pack_document(document),
+            searchable_text(document),
+        )
+
+    def listing(self, fetched_at: datetime) -> dict[str, Any]:
+        """The fields of `Page`. A date in the future must not pin a page to the top of every list."""
+        date = min(self.published or fetched_at, fetched_at)
+        return {"title": self.title, "summary": self.summary, "published": self.published, "date": date}
+
+
+class Kept(NamedTuple):
+    """The fields of a `Version` that parsing needs."""
+
+    parts: list[dict[str, Any]]
+    packed: bytes
+    anchor_text: str
+    content_selector: str
+    stated_date: datetime | None
+
+    def parse(self, units: bool = False) -> Document:
+        from classify.parsing.originals import parse_parts
+
+        originals = unpack_originals(self.parts, self.packed)
+        document = parse_parts(
+            originals, units=units, anchor_text=self.anchor_text, content_selector=self.content_selector
+        )
+        # A feed's or a table's date is not in the bytes.
+        document.published = document.published or self.stated_date
+        return document
+
+
+def derive_again(versions: Sequence[tuple[int, Kept]]) -> dict[int, Derived | None]:
+    """By the ids given. None where today's parser refuses the original or finds no text in it."""
+    derived: dict[int, Derived | None] = {}
+    for page_id, kept in versions:
+        try:
+            document = kept.parse()
+            derived[page_id] = Derived.of(document) if document.paragraphs or document.headline else None
+        except InputError:
+            derived[page_id] = None
+    return derived
