@@ -3,12 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
+from itertools import accumulate, pairwise
 
 from classify.document import Document
 
-_FIELDS = ("headline", "subtitle", "page_title", "abstract", "keywords")
+#: A line of some unit's text, and whether that unit is excluded.
+Piece = tuple[str, bool]
 
 
+@lru_cache(maxsize=2**14)
 def is_within(path: str, unit: str) -> bool:
     """Whether the path lies in the unit: an element's name, or steps of a path. Prefixes and case are ignored."""
     steps = "/".join(step.rpartition(":")[2] for step in unit.strip("<>/ ").split("/"))
@@ -17,37 +21,61 @@ def is_within(path: str, unit: str) -> bool:
 
 def without_units(document: Document, units: Sequence[str]) -> Document:
     """A copy with the units' text gone from every field. The same words elsewhere in the document stay."""
-    if not units:
+    excluded = {path for unit in units for path in document.units if is_within(path, unit)}
+    if not excluded:
         return document
-    kept = {path: text for path, text in document.units.items() if not any(is_within(path, unit) for unit in units)}
-    if len(kept) == len(document.units):
-        return document
-    gone = Counter(line for path, text in document.units.items() if path not in kept for line in text.splitlines())
-    only_there = sorted(gone.keys() - {line for text in kept.values() for line in text.splitlines()}, key=len)[::-1]
+    pieces = [(line, path in excluded) for path, text in document.units.items() for line in text.split("\n") if line]
+    headline, subtitle, *paragraphs = _erase([document.headline, document.subtitle, *document.paragraphs], pieces)
+    kept = {line for line, gone in pieces if not gone}
+    only_there = {line for line, gone in pieces if gone} - kept
 
-    def cleaned(text: str) -> str:
-        for line in only_there:
-            text = text.replace(line, " ")
-        return text.strip()
+    def cleaned(copy: str) -> str:
+        """For text that repeats pieces from elsewhere in the document."""
+        if copy in only_there:
+            return ""
+        if copy in kept or not any(line in copy for line in only_there):
+            return copy
+        return _erase([copy], [(line, line in only_there) for line, _ in pieces if line in copy])[0]
 
     return replace(
         document,
-        **{name: cleaned(getattr(document, name)) for name in _FIELDS},  # type: ignore[arg-type]
-        paragraphs=_without_lines(document.paragraphs, gone),
+        headline=headline,
+        subtitle=subtitle,
+        paragraphs=list(filter(None, paragraphs)),
+        page_title=cleaned(document.page_title),
+        abstract=cleaned(document.abstract),
+        keywords=cleaned(document.keywords),
         spans=[(tag, rest) for tag, text in document.spans if (rest := cleaned(text))],
-        units=kept,
+        units={path: text for path, text in document.units.items() if path not in excluded},
     )
 
 
-def _without_lines(paragraphs: list[str], lines: Counter[str]) -> list[str]:
-    whole = lines & Counter(paragraphs)
-    inline = lines - whole
-    kept = []
-    for paragraph in paragraphs:
-        whole[paragraph] -= 1
-        if whole[paragraph] < 0:
-            kept.append(paragraph)
-    text = "\n".join(kept)
-    for line in sorted(inline, key=len, reverse=True):
-        text = text.replace(line, " ", inline[line])
-    return Document.from_text(text).paragraphs
+def _erase(texts: list[str], pieces: list[Piece]) -> list[str]:
+    """The texts, which are made up of the pieces, without the excluded ones."""
+    unplaced = Counter(line for line, gone in pieces if gone)
+    remaining = []
+    for text in texts:
+        remaining.append("" if unplaced[text] > 0 else text)
+        unplaced[text] -= 1
+    if not (unplaced := +unplaced):
+        return remaining
+    return _erase_inline(
+        remaining, [piece for piece in pieces if not piece[1]] + [(line, True) for line in unplaced.elements()]
+    )
+
+
+def _erase_inline(texts: list[str], pieces: list[Piece]) -> list[str]:
+    """Each piece claims its place, longest first, so that a short one is never taken out of a longer one's words."""
+    encoded = [text.encode(errors="replace") + b" " for text in texts]
+    unclaimed, result = (bytearray().join(encoded) for _ in range(2))
+    end = 0
+    for line, gone in sorted(pieces, key=lambda piece: -len(piece[0])):
+        wanted = line.encode(errors="replace")
+        # Pieces of one length come mostly in the document's order, so the search goes on from the last find.
+        if (start := unclaimed.find(wanted, end)) >= 0 or (start := unclaimed.find(wanted)) >= 0:
+            end = start + len(wanted)
+            unclaimed[start:end] = bytes(len(wanted))
+            if gone:
+                result[start:end] = b" " * len(wanted)
+    bounds = pairwise(accumulate(map(len, encoded), initial=0))
+    return [" ".join(result[start:end].decode().split()) for start, end in bounds]

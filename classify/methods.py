@@ -62,6 +62,9 @@ CLASSIFIERS = _registry(
     },
 )
 
+#: The classifier that each scheme's paper uses, where that is not the linear SVM.
+PAPER_CLASSIFIERS = {"position": "knn", "web-linear": "knn", "web-nonlinear": "knn", "p-slvm": "bp"}
+
 
 def parse_params(settings: Iterable[str]) -> dict[str, Value]:
     """Read settings such as "features.alpha=0.9". A `Recipe` checks the names and converts the values."""
@@ -99,14 +102,18 @@ class Recipe:
         object.__setattr__(self, "exclude_units", tuple(self.exclude_units))
 
     def _checked(self, typed: str, value: Value) -> tuple[str, Value]:
-        parameters = self.parameters()
-        names = [name for name in parameters if typed.lower() in (name.lower(), name.lower().partition(".")[2])]
+        parameters, names = self.parameters(), self.parameters_named(typed)
         if len(names) != 1:
             choices = ", ".join(parameters)
             raise InputError(
                 "{method} has no parameter “{name}”. It has {choices}", method=self.name, name=typed, choices=choices
             )
         return names[0], parameters[names[0]].convert(value)
+
+    def parameters_named(self, typed: str) -> list[str]:
+        """The full names that a user may mean: the prefix can be left out, and case and hyphens do not matter."""
+        wanted = typed.lower().replace("-", "_")
+        return [name for name in self.parameters() if wanted in (name.lower(), name.lower().partition(".")[2])]
 
     @property
     def name(self) -> str:
@@ -144,3 +151,11 @@ class Recipe:
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Recipe":
         return cls(**data)
+
+
+def parse_method(typed: str, **text_options: Any) -> Recipe:
+    """Read FEATURES[:CLASSIFIER][:NAME=VALUE...]. A scheme alone gets its paper's classifier."""
+    features, *rest = unicodedata.normalize("NFKC", typed).lower().split(":")
+    named = rest.pop(0) if rest and "=" not in rest[0] else ""
+    classifier = named or PAPER_CLASSIFIERS.get(features, Recipe.classifier)
+    return Recipe(features, classifier, params=parse_params(rest), **text_options)

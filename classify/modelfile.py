@@ -3,20 +3,27 @@
 Loading runs nothing from the file. It makes only the classes in `STORED_CLASSES`, and fills in their public attributes.
 """
 
-import inspect
 import io
+import math
 import zipfile
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
 import numpy as np
 import orjson
 
-from classify.errors import MenleiError, ModelFileError
+from classify.errors import ModelFileError
+from classify.parameters import check_parameters
 from classify.stored import STORED_CLASSES, stored_class
 
 FORMAT_VERSION = 1
-MAX_DESCRIPTION_BYTES = 256 * 2**20
+MAX_DESCRIPTION_BYTES = 32 * 2**20
+#: An empty list takes 3 bytes of JSON and 60 of memory.
+_MAX_CONTAINERS = 200_000
+#: A sparse matrix or an empty array can claim any size at no cost to the file.
+_MAX_SPARSE_WIDTH = 2**25
+_MAX_EMPTY_WIDTH = 2**12
 _DESCRIPTION = "menlei-model.json"
 _ARRAY_KINDS = "biufU"  # never "O": an array of objects is an array of pointers
 _NAMES = {location: name for name, location in STORED_CLASSES.items()}
@@ -26,6 +33,8 @@ def dump(value: Any) -> bytes:
     """Store plain values, containers, arrays, sparse matrices and stored classes. Equal models give equal bytes."""
     arrays: list[np.ndarray] = []
     description = orjson.dumps({"version": FORMAT_VERSION, "content": _describe(value, arrays)})
+    if not _is_small(description):
+        raise ModelFileError("This model has too many terms or user words to be saved")
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         archive.writestr(zipfile.ZipInfo(_DESCRIPTION), description)
@@ -34,15 +43,19 @@ def dump(value: Any) -> bytes:
     return buffer.getvalue()
 
 
-def load(data: bytes) -> Any:
-    """The stored value. Its arrays are read-only, as a model is."""
+def load(data: bytes, trial: Callable[[Any], object] = id) -> Any:
+    """The stored value. Its arrays are read-only, as a model is.
+
+    `trial` uses the value once. If that fails, the parts do not fit together, and the file counts as damaged.
+    """
     try:
         members = _unpack(data)
         description = orjson.loads(members[_DESCRIPTION])
         if (version := description["version"]) > FORMAT_VERSION:
             raise ModelFileError("This model file has format {version}, which needs a newer Menlei", version=version)
-        return _build(description["content"], members)
-    except (MenleiError, ImportError, MemoryError):
+        trial(value := _build(description["content"], members))
+        return value
+    except (ModelFileError, ImportError, MemoryError):
         raise
     except Exception as error:  # damage shows as nearly any exception of zipfile, NumPy or SciPy
         raise ModelFileError("This is not a Menlei model file, or it is damaged") from error
@@ -51,13 +64,17 @@ def load(data: bytes) -> Any:
 def _unpack(data: bytes) -> dict[str, bytes]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
-        if (
-            any(member.compress_type != zipfile.ZIP_STORED for member in members)
-            or sum(member.file_size for member in members) > len(data)
-            or archive.getinfo(_DESCRIPTION).file_size > MAX_DESCRIPTION_BYTES
-        ):
+        compressed = any(member.compress_type != zipfile.ZIP_STORED for member in members)
+        if compressed or sum(max(member.file_size, member.compress_size) for member in members) > len(data):
             raise ValueError("the content would be larger than the file")
-        return {member.filename: archive.read(member) for member in members}  # checks each CRC
+        contents = {member.filename: archive.read(member) for member in members}  # checks each CRC
+    if not _is_small(contents[_DESCRIPTION]):
+        raise ValueError("the description would take too much memory")
+    return contents
+
+
+def _is_small(description: bytes) -> bool:
+    return len(description) <= MAX_DESCRIPTION_BYTES and sum(map(description.count, b"[{")) <= _MAX_CONTAINERS
 
 
 def _describe(value: Any, arrays: list[np.ndarray]) -> Any:
@@ -111,15 +128,18 @@ def _build(node: Any, members: dict[str, bytes]) -> Any:
         case {"type": "dict", "keys": list(keys), "values": list(values)}:
             return dict(zip(inner(keys), inner(values), strict=True))
         case {"type": "array", "dtype": str(dtype)} if np.dtype(dtype).kind in _ARRAY_KINDS:
-            return np.frombuffer(members.pop(node["member"]), dtype).reshape(node["shape"])
+            array = np.frombuffer(members.pop(node["member"]), dtype).reshape(node["shape"])
+            if array.size or math.prod(filter(None, array.shape)) <= _MAX_EMPTY_WIDTH:
+                return array
         case {"type": "sparse", "layout": "csr_array" | "csr_matrix" | "csc_array" | "csc_matrix" as layout}:
             parts = tuple(inner(node["parts"]))
             matrix = getattr(import_module("scipy.sparse"), layout)(parts, shape=tuple(node["shape"]), copy=True)
             matrix.check_format(full_check=True)  # SciPy's C code trusts the indices
-            return matrix
+            if max(matrix.shape) <= _MAX_SPARSE_WIDTH:
+                return matrix
         case {"type": "object", "class": str(name), "state": dict(state)}:
             return _instance(name, {key: inner(value) for key, value in state.items()})
-    raise ValueError("unknown kind of value")
+    raise ValueError("a value of unknown kind or impossible size")
 
 
 def _instance(name: str, state: dict[str, Any]) -> Any:
@@ -128,9 +148,9 @@ def _instance(name: str, state: dict[str, Any]) -> Any:
     cls = stored_class(name)
     if any(key.startswith("_") or callable(getattr(cls, key, None)) for key in state):
         raise ValueError("the state would replace a method")
-    # A parameter added since the file was written takes its default.
-    defaults = {key: p.default for key, p in inspect.signature(cls).parameters.items() if p.default is not p.empty}
     instance: Any = object.__new__(cls)
-    for key, value in (defaults | state).items():
+    for key, value in state.items():
         object.__setattr__(instance, key, value)
+    if hasattr(cls, "get_params"):
+        check_parameters(instance)
     return instance

@@ -4,6 +4,7 @@ import inspect
 import math
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Any, Literal, TypeVar, dataclass_transform, get_args, get_origin, get_type_hints
 
 from classify.errors import InputError, Message, message
@@ -67,9 +68,13 @@ class Parameter:
             number = float(text)
         if self.kind in (int, float) and self.limits.low <= number <= self.limits.high and self.kind(number) == number:
             return self.kind(number)
-        raise InputError("{name} must be {allowed}, not “{value}”", name=self.name, allowed=self.allowed, value=value)
+        raise self.refusal(value)
+
+    def refusal(self, value: object) -> InputError:
+        return InputError("{name} must be {allowed}, not “{value}”", name=self.name, allowed=self.allowed, value=value)
 
 
+@cache
 def parameters_of(cls: type) -> dict[str, Parameter]:
     """The constructor's numbers, switches and choices. Its other arguments can be set from Python only."""
     hints = get_type_hints(cls.__init__, include_extras=True)  # type: ignore[misc]
@@ -90,8 +95,5 @@ def check_parameters(estimator: Any) -> None:
     """Refuse settings that were passed from Python and are out of range."""
     for name, parameter in parameters_of(type(estimator)).items():
         value = getattr(estimator, name)
-        if isinstance(value, str) and value != parameter.convert(value):
-            raise InputError(
-                "{name} must be {allowed}, not “{value}”", name=name, allowed=parameter.allowed, value=value
-            )
-        parameter.convert(value)
+        if value != parameter.convert(value) or (parameter.kind is int and isinstance(value, float)):
+            raise parameter.refusal(value)

@@ -1,7 +1,6 @@
 """RBF support vector machines for many categories. scikit-learn solves each, on blocks of our faster kernel."""
 
 from collections.abc import Iterator
-from itertools import combinations
 
 import numpy as np
 from scipy import sparse
@@ -62,17 +61,15 @@ class OneVsOneSVM(KernelSVM):
 
     def _problems(self, categories: Indices) -> Iterator[tuple[Indices, Indices]]:
         members = [np.flatnonzero(categories == category) for category in range(len(self.classes_))]
-        for first, second in combinations(members, 2):
+        self.pairs_ = np.column_stack(np.triu_indices(len(members), 1))
+        for first, second in ((members[one], members[other]) for one, other in self.pairs_):
             yield np.concatenate([first, second]), np.repeat([1, -1], [len(first), len(second)])
 
     def _combine(self, margins: Floats) -> Floats:
-        first, second = (sparse.eye_array(len(self.classes_), format="csr")[side] for side in self._pairs())
+        first, second = (sparse.eye_array(len(self.classes_), format="csr")[side] for side in self.pairs_.T)
         votes = (margins > 0) @ first + (margins <= 0) @ second
         sums = margins @ (first - second)
         return votes + sums / (2 * (1 + np.abs(sums)))
-
-    def _pairs(self) -> tuple[Indices, ...]:
-        return np.triu_indices(len(self.classes_), 1)
 
 
 def _solve(gram: Gram, pages: Indices, signs: Indices, cost: float) -> tuple[Indices, Floats, float]:

@@ -85,6 +85,12 @@ class Scheme(LightEstimator):
         columns = np.array([self._column_of.get(term, -1) for term in terms], dtype=np.int32)
         return self._finish(self._weigh([_renumbered(part, columns, len(self.terms_)) for part in parts]))
 
+    def cut_ahead(self, documents: list[Document]) -> None:
+        """Cut the documents' text now, so that later calls can be timed without it."""
+        self._survey(documents)
+        lines = (line for document in documents for part in self._parts(document) for line in part)
+        term_counter(self.tokens, self.user_words).read(lines)
+
     def column_terms(self) -> list[str]:
         """The term behind each column. A term has several columns where a scheme keeps a page's parts apart."""
         return [self.terms_[term] for term in (self.columns_ % len(self.terms_)).tolist()]

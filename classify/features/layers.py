@@ -47,7 +47,7 @@ class WebLinearFeatures(Scheme):
 
 
 class WebNonlinearFeatures(WebLinearFeatures):
-    """Layer 1 also times n / (1 + n), and layer 2 times the sigmoid of n: the term's count in that layer of all pages."""
+    """Layer 1 also times n / (1 + n), and layer 2 times the sigmoid of n: the term's count over all such layers."""
 
     def _learn(self, parts: Parts, categories: Indices) -> None:
         super()._learn(parts, categories)

@@ -1,6 +1,7 @@
 """The structured link vector model, with and without a learned kernel (基于核方法的XML文档自动分类)."""
 
 from collections.abc import Iterator, Sequence
+from operator import mul
 from typing import Annotated
 
 import numpy as np
@@ -11,7 +12,7 @@ from classify.features.base import Parts, Scheme, total
 from classify.features.counts import Lines
 from classify.features.sparse import Floats, Indices, inverse_frequencies, unit_rows
 from classify.features.units import UnitKind, choose_units, text_by_path, unit_of
-from classify.parameters import Between, Count, Share, parameterised
+from classify.parameters import Between, Share, parameterised
 
 _MAX_FIRST_PAGES = 500
 #: Directions of G with less than this share of its largest eigenvalue are rounding errors.
@@ -56,7 +57,7 @@ class LearnedSlvmFeatures(SlvmFeatures):
     #: Entries of G below this share of the largest become zero.
     prune: Share = 0.02
     #: The most eigenvectors of G to keep. Each adds a copy of a page's terms to its row.
-    rank: Count = 10
+    rank: Annotated[int, Between(1, 100)] = 10
 
     _needs_labels = True
 
@@ -71,12 +72,12 @@ class LearnedSlvmFeatures(SlvmFeatures):
         same = np.concatenate([categories[partners] == categories[page] for page, partners in drawn])
         regression = LinearSVR(loss="squared_epsilon_insensitive", dual=False, fit_intercept=False)
         regression.fit(similarities / (similarities.max(initial=0) or 1), same)
-        self.factor_ = kernel_factor(regression.coef_.reshape(len(parts), -1), self.prune)[:, : self.rank]
+        self.factor_ = kernel_factor(regression.coef_.reshape(len(parts), -1), self.prune)
 
     def _weigh(self, parts: Parts) -> csr_array:
         vectors = self._unit_vectors(parts)
-        blocks = (total(map(csr_array.__mul__, vectors, direction.tolist())) for direction in self.factor_.T)
-        return hstack(list(blocks), "csr")
+        directions = self.factor_.T[: self.rank].tolist()
+        return hstack([total(map(mul, vectors, direction)) for direction in directions], "csr")
 
 
 def _draw_pairs(categories: Indices, count: int) -> Iterator[tuple[int, Indices]]:

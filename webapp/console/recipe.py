@@ -1,11 +1,14 @@
 """The options that choose a method, shared by every command that trains."""
 
 import argparse
+import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from classify.errors import InputError
 from classify.example import Original
-from classify.methods import CLASSIFIERS, FEATURES, TOKENS, Recipe, parse_params
+from classify.methods import CLASSIFIERS, FEATURES, TOKENS, Recipe, parse_method, parse_params
 from classify.text.user_dictionary import parse_user_dictionary
 
 
@@ -25,25 +28,63 @@ def add_recipe_arguments(parser: argparse.ArgumentParser) -> None:
     for flag, methods in (("--features", FEATURES), ("--classifier", CLASSIFIERS)):
         names = f"{', '.join(methods)} (default: {next(iter(methods))})"
         group.add_argument(flag, choices=methods, type=str.lower, metavar=flag[2].upper(), help=names)
-    group.add_argument("--tokens", choices=TOKENS, help="jieba words, or characters and their pairs")
-    repeated: dict[str, Any] = {"action": "append", "default": []}
-    group.add_argument("--param", **repeated, metavar="NAME=VALUE", help="such as features.alpha=0.9; repeatable")
+    _add_settings(group)
+
+
+def add_comparison_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("methods (default: every scheme, with its paper's classifier)")
+    lists: dict[str, Any] = {"action": "extend", "type": _split_list, "default": []}
+    group.add_argument("--features", **lists, metavar="F,...", help=f"all, or some of {', '.join(FEATURES)}")
+    each = f"each with every scheme: all, or some of {', '.join(CLASSIFIERS)}"
+    group.add_argument("--classifier", "--classifiers", **lists, metavar="C,...", help=each)
+    single = "single methods, such as full:svdd or vprs:svm:alpha=0.9"
+    group.add_argument("--method", "--methods", **lists, metavar="F:C,...", help=single)
+    _add_settings(group)
+
+
+def _add_settings(group: Any) -> None:
+    group.add_argument("--tokens", choices=TOKENS, type=str.lower, help="jieba words, or characters and their pairs")
+    repeated: dict[str, Any] = {"action": "extend", "type": _split_list, "default": []}
+    group.add_argument(
+        "--param", action="append", default=[], metavar="NAME=VALUE", help="such as alpha=0.9; repeatable"
+    )
     group.add_argument("--user-dict", type=Path, metavar="FILE", help="words to keep whole, one on each line")
-    group.add_argument("--exclude-unit", **repeated, metavar="UNIT", help="an element or path to ignore; repeatable")
+    group.add_argument("--exclude-unit", **repeated, metavar="UNIT,...", help="elements or paths to ignore")
     group.add_argument("--list-methods", action=ListMethods, nargs=0, help="show every method with its parameters")
 
 
-def text_options(options: dict[str, Any]) -> dict[str, Any]:
+def _split_list(typed: str) -> list[str]:
+    return re.findall(r"[^\s,，、]+", typed)
+
+
+def _text_options(options: dict[str, Any]) -> dict[str, Any]:
     """The arguments of a `Recipe` that do not depend on its method."""
     user_words: tuple[str, ...] = ()
     if options["user_dict"]:
         from classify.parsing.originals import decode
 
         user_words = parse_user_dictionary(decode(Original(Path(options["user_dict"]).read_bytes(), "text")))
-    units = [unit.strip() for listed in options["exclude_unit"] for unit in listed.split(",") if unit.strip()]
-    return {"tokens": options["tokens"], "user_words": user_words, "exclude_units": units}
+    return {"tokens": options["tokens"], "user_words": user_words, "exclude_units": options["exclude_unit"]}
 
 
 def recipe_from_options(options: dict[str, Any]) -> Recipe:
     chosen = {role: options[role] for role in ("features", "classifier") if options[role]}
-    return Recipe(**chosen, params=parse_params(options["param"]), **text_options(options))
+    return Recipe(**chosen, params=parse_params(options["param"]), **_text_options(options))
+
+
+def recipes_from_options(options: dict[str, Any]) -> list[Recipe]:
+    """The methods to compare. A --param goes to each of them that has it."""
+    schemes, classifiers = (
+        list(known) if "all" in map(str.lower, options[role]) else options[role]
+        for role, known in (("features", FEATURES), ("classifier", CLASSIFIERS))
+    )
+    if not schemes and (classifiers or not options["method"]):
+        schemes = [Recipe.features] if classifiers else list(FEATURES)
+    crossed = [f"{scheme}:{classifier}" for scheme in schemes for classifier in classifiers or [""]]
+    text = _text_options(options)
+    recipes = [parse_method(method, **text) for method in dict.fromkeys(crossed + options["method"])]
+    for name, value in parse_params(options["param"]).items():
+        if not any(recipe.parameters_named(name) for recipe in recipes):
+            raise InputError("None of these methods has a parameter “{name}”. See --list-methods", name=name)
+        recipes = [replace(r, params={name: value, **r.params}) if r.parameters_named(name) else r for r in recipes]
+    return recipes
