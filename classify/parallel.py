@@ -13,7 +13,10 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 Item = TypeVar("Item")
 Batch = TypeVar("Batch")
@@ -47,7 +50,7 @@ def map_batches(
     `function` must be picklable and come from an importable module. A batch that is quicker to process than to
     pickle is not `worth_sending`.
     """
-    workers = _worker_count()
+    workers = worker_count()
     seconds = 0.0
     waiting: deque[Callable[[], Result]] = deque()
     with ExitStack() as cleanup:
@@ -61,21 +64,21 @@ def map_batches(
                 seconds += time.perf_counter() - started
                 yield result
             else:
-                send = send or _start_workers(workers, cleanup)
-                waiting.append(send(function, batch))
+                send = send or start_workers(workers, cleanup)
+                waiting.append(send(function, batch).result)
             while len(waiting) > (workers * _BATCHES_AHEAD_PER_WORKER if send else 0):
                 yield waiting.popleft()()
         while waiting:
             yield waiting.popleft()()
 
 
-def _worker_count() -> int:
+def worker_count() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(cores, _MOST_WORKERS)
 
 
-def _start_workers(count: int, cleanup: ExitStack) -> Callable[[Any, Any], Callable[[], Any]]:
-    """Return a function that hands out one call, and returns the function that waits for its result."""
+def start_workers(count: int, cleanup: ExitStack) -> "Callable[[Any, Any], Future[Any]]":
+    """Return `submit(function, batch)`. The workers end when `cleanup` closes."""
     from concurrent.futures import ThreadPoolExecutor
     from queue import SimpleQueue
     from subprocess import PIPE, Popen
@@ -105,7 +108,7 @@ def _start_workers(count: int, cleanup: ExitStack) -> Callable[[Any, Any], Calla
             raise error
         return result
 
-    return lambda function, batch: threads.submit(call, function, batch).result
+    return partial(threads.submit, call)
 
 
 def _serve() -> None:

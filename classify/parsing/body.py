@@ -1,180 +1,159 @@
 """Find the article among a page's boxes: the densest run of prose that follows the headline."""
 
-import re
-from itertools import accumulate
+from collections.abc import Iterator
+from heapq import nlargest
 
-from classify.parsing.furniture import ends_article, is_furniture, is_legal_notice, is_stock_line
-from classify.parsing.layout import Box, Layout, Line
+from classify.parsing.furniture import ends_article, is_legal_notice, is_stock_line
+from classify.parsing.layout import Box
+from classify.parsing.prose import Prose, is_sentence
 
-_PUNCTUATED = re.compile(r"[，。！？；]|[,.!?;](?: |$|(?<=[一-鿿].))")
-#: What a line without a sentence's punctuation is worth, against prose.
-_FRAGMENT = 0.25
-#: How much of a box's prose counts for the box around it.
-_INHERITED = 0.6
+#: How much of a box's prose counts for the box around it, unless it is a mere paragraph or wrapper.
+_INHERITED = 0.5
 _FURNITURE = 0.15
+_CANDIDATES = 30
+_LEVELS_TO_GROW = 4
 
 
-def is_link(line: Line) -> bool:
-    return line.linked * 2 > len(line.text)
+def find_body(prose: Prose) -> list[int]:
+    """The numbers of the article's lines, with its bylines and credits still among them."""
+    core = _densest_box(prose)
+    parts = sorted(_grown(prose, core), key=lambda part: part.start)
+    numbers = [number for part in parts for number in _content_lines(prose, part)]
+    if (headline := prose.headline) is not None and prose.holds_headline(core):
+        if prose.amount(core.start, headline) < prose.amount(headline + 1, core.end):
+            return [number for number in numbers if number > headline]
+    return numbers
 
 
-def is_sentence(line: Line) -> bool:
-    return not is_link(line) and _PUNCTUATED.search(line.text) is not None
+def _densest_box(prose: Prose) -> Box:
+    density: dict[Box, float] = {}
+    for line, worth in zip(prose.lines, prose.worth, strict=True):
+        if worth:
+            density[line.box] = density.get(line.box, 0) + worth
+    for box in prose.boxes:
+        if (own := density.get(box)) and (parent := box.parent):
+            size = box.end - box.start
+            if own > 20 and prose.is_furniture(box):
+                own *= _FURNITURE
+            elif box.tag != "p" and size < parent.end - parent.start and (size > 1 or (own > 20 and box.names)):
+                own *= _INHERITED
+            density[parent] = density.get(parent, 0) + own
+    best, best_score = prose.boxes[-1], 0.0
+    for box in nlargest(_CANDIDATES, density, key=density.__getitem__):
+        if density[box] > best_score and (score := density[box] * _plausibility(prose, box)) > best_score:
+            best, best_score = box, score
+    return best
 
 
-def _prose(line: Line) -> float:
-    """Its length in Chinese characters, of which one says as much as three Latin letters."""
-    size = len(line.text.encode(errors="replace")) / 3 * (1 - line.linked / len(line.text))
-    return size if _PUNCTUATED.search(line.text) else size * _FRAGMENT
+def _plausibility(prose: Prose, box: Box) -> float:
+    """Up to 1, for pure text that starts right under the headline."""
+    factor = prose.purity(box.start, box.end)
+    around: Box | None = box
+    while around and not prose.is_furniture(around):
+        around = around.parent
+    if around or _is_legal_box(prose, box):
+        factor *= _FURNITURE
+    if (headline := prose.headline) is None:
+        return factor
+    if box.end <= headline + 1:
+        return factor * 0.2
+    if box.start <= headline:
+        return factor * (0.8 - 0.6 * prose.amount(box.start, headline) / prose.amount(box.start, box.end))
+    gap = prose.amount(headline + 1, box.start) + prose.links(headline + 1, box.start)
+    return factor * max(0.2, 1 / (1 + max(0, gap - 50) / 400))
 
 
-class BodyFinder:
-    """`headline` is the number of the line that seems to be the headline, if one does."""
+def _is_legal_box(prose: Prose, box: Box) -> bool:
+    if box.end - box.start > 10:
+        return False
+    legal = sum(prose.worth[n] for n in range(box.start, box.end) if is_legal_notice(prose.lines[n].text))
+    return legal > 0.4 * prose.amount(box.start, box.end)
 
-    def __init__(self, layout: Layout, headline: int | None) -> None:
-        self.lines, self.boxes, self.headline = layout.lines, layout.boxes, headline
-        self.prose = [0.0 if line.linked * 2 > len(line.text) else _prose(line) for line in self.lines]
-        self._prose_before = [0.0, *accumulate(self.prose)]
-        self._links_before = [0, *accumulate(line.linked for line in self.lines)]
-        self._furniture: dict[Box, bool] = {}
 
-    def find(self) -> list[int]:
-        """The numbers of the article's lines."""
-        core = self._densest_box()
-        start, end = self._grow(core)
-        if self.headline is not None and start <= self.headline < end:
-            before, after = self.prose_in(start, self.headline), self.prose_in(self.headline + 1, end)
-            start = self.headline + 1 if before < after else start
-        return self._tidy(self._without_furniture(start, end, core))
+def _grown(prose: Prose, core: Box) -> Iterator[Box]:
+    """The core with the neighbours that carry its text on: a lead, more sections, the part after an advertisement."""
+    yield core
+    box, size = core, prose.amount(core.start, core.end)
+    first = prose.headline + 1 if prose.headline is not None and prose.headline < core.end else 0
+    for _ in range(_LEVELS_TO_GROW):
+        while box.parent and (box.parent.start, box.parent.end) == (box.start, box.end):
+            box = box.parent
+        if box.start < first or not (parent := box.parent):
+            return
+        for neighbour in _children(prose, parent, max(parent.start, first), box.start):
+            if _continues(prose, neighbour, box, 30 if first else max(30, 0.3 * size)):
+                yield neighbour
+        for neighbour in _children(prose, parent, box.end, parent.end):
+            if ends_article(prose.lines[neighbour.start].text):
+                return
+            if _continues(prose, neighbour, box, max(60, 0.4 * size)):
+                yield neighbour
+        box = parent
 
-    def prose_in(self, start: int, end: int) -> float:
-        return self._prose_before[end] - self._prose_before[start]
 
-    def links_in(self, start: int, end: int) -> int:
-        return self._links_before[end] - self._links_before[start]
+def _children(prose: Prose, parent: Box, start: int, end: int) -> Iterator[Box]:
+    """The boxes that make up a stretch of `parent`. A line of its own gets a box of its own."""
+    number = start
+    while number < end:
+        box = prose.lines[number].box
+        if box is parent:
+            box = Box(parent.node, "p", parent, number, number + 1)
+        while box.parent and box.parent is not parent and box.parent.start >= start:
+            box = box.parent
+        if box.start >= start:
+            yield box
+        number = box.end if box.start >= start else number + 1
 
-    def _purity(self, start: int, end: int) -> float:
-        prose = self.prose_in(start, end)
-        return prose / (prose + self.links_in(start, end) / 2 + 1)
 
-    def _is_furniture(self, box: Box) -> bool:
-        if box not in self._furniture:
-            has_headline = self.headline is not None and box.start <= self.headline < box.end
-            self._furniture[box] = not has_headline and box.parent is not None and is_furniture(box)
-        return self._furniture[box]
+def _continues(prose: Prose, neighbour: Box, box: Box, enough: float) -> bool:
+    start, end = neighbour.start, neighbour.end
+    amount = prose.amount(start, end)
+    if not amount or prose.purity(start, end) < 0.7 * amount / (amount + 1) or prose.is_furniture(neighbour):
+        return False
+    if box.tag in ("p", "section") and neighbour.tag in ("p", "section", "h2", "h3", "h4", "table", "ol", "ul"):
+        return True
+    if amount < 15 or _is_legal_box(prose, neighbour):
+        return False
+    if neighbour.tag == box.tag and box.names and neighbour.names == box.names:
+        return True
+    if amount < enough:
+        return False
+    return (
+        sum(prose.worth[n] for n in _content_lines(prose, neighbour) if not is_stock_line(prose.lines[n].text)) > enough
+    )
 
-    def _densest_box(self) -> Box:
-        density: dict[Box, float] = {}
-        for line, prose in zip(self.lines, self.prose, strict=True):
-            if prose:
-                density[line.box] = density.get(line.box, 0) + prose
-        candidates = []
-        for box in self.boxes:
-            if (own := density.get(box)) is None:
-                continue
-            parent, size = box.parent, box.end - box.start
-            if parent:
-                whole = size == 1 or box.tag == "p" or size == parent.end - parent.start
-                share = _FURNITURE if own > 30 and self._is_furniture(box) else 1 if whole else _INHERITED
-                density[parent] = density.get(parent, 0) + own * share
-            candidates.append((own, box))
-        best, best_score = self.boxes[-1], 0.0
-        for own, box in sorted(candidates, key=lambda candidate: -candidate[0])[:50]:
-            if own > best_score and (score := own * self._plausibility(box)) > best_score:
-                best, best_score = box, score
-        return best
 
-    def _plausibility(self, box: Box) -> float:
-        """At most 1."""
-        factor = self._purity(box.start, box.end)
-        if box.end - box.start < 4 and any(is_legal_notice(line.text) for line in self.lines[box.start : box.end]):
-            factor *= _FURNITURE
-        around: Box | None = box
-        while around and not self._is_furniture(around):
-            around = around.parent
-        if around:
-            factor *= _FURNITURE
-        if self.headline is None:
-            return factor
-        if box.end <= self.headline + 1:
-            return factor * 0.2
-        if box.start <= self.headline:
-            return factor * (0.8 - 0.6 * self.prose_in(box.start, self.headline) / self.prose_in(box.start, box.end))
-        gap = self.prose_in(self.headline + 1, box.start) + self.links_in(self.headline + 1, box.start)
-        return factor * max(0.2, 1 / (1 + max(0, gap - 50) / 400))
+def _content_lines(prose: Prose, part: Box) -> list[int]:
+    """Its lines outside widgets and furniture. A box that holds most of the text is neither."""
+    most = prose.amount(part.start, part.end) / 2
+    dropped = {part: False, prose.lines[part.start].box: False} if part.end - part.start == 1 else {part: False}
+    numbers = []
+    for number in range(part.start, part.end):
+        path, box = [], prose.lines[number].box
+        while box not in dropped and box.parent:
+            path.append(box)
+            box = box.parent
+        verdict = dropped.get(box, False)
+        for box in reversed(path):
+            if not verdict and prose.amount(box.start, box.end) <= most:
+                verdict = prose.is_furniture(box) or _is_widget(prose, box)
+            dropped[box] = verdict
+        if not verdict:
+            numbers.append(number)
+    return numbers
 
-    def _grow(self, core: Box) -> tuple[int, int]:
-        """Take in the neighbours that carry the text on: sections, a lead, the part after an advertisement."""
-        start, end, box = core.start, core.end, core
-        first = self.headline + 1 if self.headline is not None and self.headline < core.end else 0
-        for _ in range(4):
-            while box.parent and (box.parent.start, box.parent.end) == (box.start, box.end):
-                box = box.parent
-            if box.start < first or not (parent := box.parent):
-                break
-            size = self.prose_in(start, end)
-            before = max(parent.start, first)
-            if self._continues(before, start, box, size * (0.1 if first else 0.3)):
-                start = before
-            if self._continues(end, parent.end, box, size * 0.4):
-                end = parent.end
-            box = parent
-        return start, end
 
-    def _continues(self, start: int, end: int, box: Box, enough: float) -> bool:
-        if self.prose_in(start, end) < 20:
-            return False
-        kept = self._without_furniture(start, end, box)
-        prose = 0.0
-        for number in kept:
-            text = self.lines[number].text
-            if start >= box.end and ends_article(text):
-                break
-            if not is_stock_line(text) and not is_legal_notice(text):
-                prose += self.prose[number]
-        links = sum(self.lines[number].linked for number in kept)
-        return prose > max(enough, 30, 2 * links)
-
-    def _without_furniture(self, start: int, end: int, core: Box) -> list[int]:
-        """Leave out the boxes of links and of furniture, unless one holds most of the text."""
-        most = self.prose_in(core.start, core.end) / 2
-        verdicts: dict[Box | None, bool] = {None: False}
-        kept = []
-        for number in range(start, end):
-            path, box = [], self.lines[number].box
-            while box not in verdicts:
-                path.append(box)
-                box = box.parent  # type: ignore[assignment]
-            dropped = verdicts[box]
-            for box in reversed(path):
-                if not dropped and not (box.start <= core.start and core.end <= box.end):
-                    inside = core.start <= box.start < core.end
-                    if not inside or self.prose_in(box.start, box.end) <= most:
-                        dropped = self._is_furniture(box) or self._is_link_list(box)
-                verdicts[box] = dropped
-            if not dropped:
-                kept.append(number)
-        return kept
-
-    def _is_link_list(self, box: Box) -> bool:
-        if box.end - box.start < 2 or box.tag in ("p", "tr", "table"):
-            return False
-        return self.links_in(box.start, box.end) > self.prose_in(box.start, box.end) > -1 and (
-            max(self.prose[box.start : box.end]) < 60
-        )
-
-    def _tidy(self, numbers: list[int]) -> list[int]:
-        total = sum(self.prose[number] for number in numbers)
-        kept, seen = [], 0.0
-        for number in numbers:
-            line = self.lines[number]
-            if seen > 0.7 * total and ends_article(line.text) and total - seen < 300:
-                break
-            seen += self.prose[number]
-            is_list_item = is_link(line) and len(line.text) - line.linked < 15 and line.box.tag not in ("td", "th")
-            if is_list_item or is_stock_line(line.text) or ends_article(line.text):
-                continue
-            if total - seen < 300 and seen - self.prose[number] > 30 and is_legal_notice(line.text):
-                continue
-            kept.append(number)
-        return kept
+def _is_widget(prose: Prose, box: Box) -> bool:
+    """Links with a few words about them: related articles, a product's card, a row of buttons."""
+    links = prose.links(box.start, box.end)
+    if not links or box.end - box.start < 2 or box.tag in ("p", "td", "tr", "table"):
+        return False
+    if box.end - box.start > 200:  # judge its parts instead
+        return False
+    sentences = [prose.worth[n] for n in range(box.start, box.end) if is_sentence(prose.lines[n])]
+    has_table = any(line.box.tag == "td" for line in prose.lines[box.start : box.end])
+    return (
+        sum(sentences) < links
+        and max(sentences, default=0) < 60
+        and not (has_table and prose.purity(box.start, box.end) > 0.5)
+    )

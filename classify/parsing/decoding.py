@@ -25,11 +25,15 @@ def detect_encoding(sample: bytes, also: tuple[str, ...] = (), default: str | No
     )
 
 
-def decode(original: Original) -> str:
-    """The text as a browser's decoders read it. They know GBK's euro sign, which Python's do not."""
-    encoding = (
+def encoding_of(original: Original) -> str:
+    """The encoding that came with the bytes, or else the one that they are in. Empty when none fits every byte."""
+    return (
         original.encoding
         or http_content_type_encoding(original.content_type)
         or detect_encoding(original.body[:_PAGE_SAMPLE_BYTES])
     )
-    return html_to_unicode(f"text/html; charset={encoding}", original.body, url="http://example.cn/")[1]
+
+
+def decode(original: Original) -> str:
+    """The text as a browser reads it on a Chinese site. Its decoders know GBK's euro sign, which Python's do not."""
+    return html_to_unicode(f"text/html; charset={encoding_of(original)}", original.body, url="http://example.cn/")[1]

@@ -6,37 +6,48 @@ Structure decides where the article is. These lists only tidy it, and hold nothi
 import re
 from functools import lru_cache
 
-from classify.parsing.layout import Box, is_hidden
+from classify.parsing.layout import Box
 
 _FURNITURE_TAGS = {"nav", "aside", "footer", "menu"}
 _FURNITURE_NAME = re.compile(
-    r"comment|footer|sidebar|recommend|relate[d ]|share|copyright|breadcrumb|disclaim|statement|pagina|advert|qrcode|"
-    r"\b(?:ads?|gg|nav|navbar|navbox|menu|foot|side|aside|hot|rank|tags?|crumbs?|pager|reply|replies|cmt|pinglun|"
-    r"login|popup|modal|toolbar|toc|catlinks|ewm|erweima|tuijian|xgxw|shengming|keywords?|editor|references|reflist)\b"
+    r"comments?\b|\bcomment(?!a)|footer|recommend|\brelat|copyright|breadcrumb|disclaim|pagina|advert|qrcode|display:none|"
+    r"\b(?:cmt|pinglun|mianze|shengming|tuijian|xgxw|navbox|catlinks|toc|reflist|popup|modal|dialog|cookies?)\b"
 )
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W\d_]+")
+#: These also turn up among the names of an article's own box, as in "content has-sidebar".
+_DOUBTFUL_NAME = re.compile(
+    r"share|sidebar|follow|\b(?:ads?|gg|nav|navbar|menu|foot|side|aside|hot|rank|tags?|crumbs?|pager|reply|replies|"
+    r"statement|login|tool(?:s|bar)?|ewm|erweima|keywords?|references|alert|app|subscribe|donate|reward)\b"
+)
+_CONTENT_NAME = re.compile(r"\b(?:content|body|text|main|hentry)\b")
 
 _ROLE = (
     r"(?:[责責]任|值班|执行|本文|本期|文字|图片|[实實][习習]|[视視][频頻]|新媒体|网络)?"
     r"(?:[编編] ?[辑輯]|[责責主美][编編]|[审審] ?[核校读稿签]|[初复终一二三][审審]|校 ?[对對]|总?[监監] ?[制製]|"
     r"[统統][筹籌]|策[划劃]|排版|供稿|撰[稿文]|[摄攝]影|作 ?者|(?:本文|文章|信息|[资資]料|稿件|内容|[图圖]片)?[来來] ?源|"
-    r"原[标標][题題]|关键[词字]|關鍵[詞字]|[标標][签籤]|(?:[发發][布佈表稿]|更新)?(?:[时時][间間]|日期)(?=[:： ]+\d{3,4}[-/年])|"
+    r"原[标標][题題]|关键[词字]|關鍵[詞字]|[标標][签籤]|(?:[发發][布佈表稿]|(?:最[后後])?更新)(?:[时時][间間]|日期)|"
     r"(?:[浏瀏][览覽]|[点點][击擊]|[阅閱][读讀]|[访訪][问問])(?:次?[数數]|量)|字[号號体體]|分享[到至]?)"
 )
 #: A byline, a credit or a row of page tools.
-_LABELLED = re.compile(
-    rf"[\W_]*(?:{_ROLE} ?(?:[:：/|｜丨】]|$)|[文图圖] ?[/|｜丨／]|(?:[打列]印|[关關][闭閉]|返回|收藏|[纠糾][错錯])\w{{0,4}}(?:\W|$))"
+_TOOL = (
+    r"(?:[打列]印|[关關][闭閉]|收藏|[纠糾][错錯]|[举舉][报報]|返回)(?:本?[页頁文稿]面?|窗口|[顶頂]部|首[页頁]|列表)?"
 )
-_EDITOR = re.compile(r"(?:[责責]任[编編][辑輯]|[责責][编編]) ?[:：]")
+_LABELLED = re.compile(
+    rf"[\W_]*(?:{_ROLE} ?(?:[:：/|｜丨】]|$)|[文图圖] ?[/|｜丨／]|{_TOOL}(?:[^\w，、]|$)|[广廣]告\W*$|[资資]料[图圖]片?\W*$|"
+    r"(?:正在)?加[载載]中?\W*$)|.*(?:大\W{1,3}中\W{1,3}小|小\W{1,3}中\W{1,3}大|[上下]一[页頁]\W*(?:\d|[下尾末]|$))"
+)
+_BYLINE = re.compile(
+    r"[^，。]{0,14}(?:[记記]者|通[讯訊][员員]|[编編][辑輯])[ /|｜][^，。“]{2,20}|[^，。]{2,28}(?:[报報][道導]|/文)[:：）〕】 ]*"
+)
+_EDITOR = re.compile(r"(?:\W*本文来源.*|[^，。]{0,30})(?:[责責]任[编編][辑輯]|[责責][编編]) ?[:：]")
 _APPEAL = re.compile(
-    r"[扫掃]一[扫掃]|(?:[扫掃]描|[长長]按|[识識][别別]).{0,10}(?:二[维維][码碼]|QR)|[扫掃][码碼][关關]注|"
-    r"(?:[欢歡]迎|[请請]|[点點][击擊]).{0,12}(?:[关關]注|[订訂][阅閱]|下[载載]).{0,20}(?:公[众眾][号號]|微信|微博|客户端|(?i:app))|"
-    r"[点點][击擊].{0,6}(?:[进進]入|查看|[阅閱][读讀]|[蓝藍]字|上方|下方)|查看更多|(?:[浏瀏][览覽]器).{0,6}不支[持援]|"
-    r"^\W*(?:[广廣]告|[资資]料[图圖]片?|[图圖]片|正在加[载載].{0,6}|加[载載]中|[展收][开起]全?文?|.{0,2}[上下]一[页頁].{0,4})\W*$"
+    r"[扫掃]一[扫掃]|(?:[扫掃]描|[长長]按|[识識][别別]).{0,10}(?:二[维維][码碼]|QR)|[扫掃][码碼描][关關]注|"
+    r"(?:[欢歡]迎|[请請]|[点點][击擊我]).{0,12}(?:[关關]注|[订訂][阅閱]|下[载載]).{0,20}(?:公[众眾][号號]|微信|微博|客户端|(?i:app))|"
+    r"下[载載]客户端|[点點][击擊].{0,6}(?:[进進]入|查看|[阅閱][读讀]|[蓝藍]字|上方|下方|此[处處])|查看更多|更多精彩|"
+    r"[浏瀏][览覽]器.{0,6}不支[持援]|^\W*[展收][开起]全?文?\W*$|[点點].{0,3}在看"
 )
 _LEGAL = re.compile(
-    r"版[权權]所有|[转轉][载載]|[侵版][权權]|[仅僅]代表|不代表|不构成.{0,6}建议|违者必究|[授][权權]|(?:免[责責]|特别|[郑鄭]重|版[权權])[声聲]明|"
-    r"本[网網站]|信息(?:存储|发布)|ICP|©|(?i:copyright|all rights reserved)"
+    r"[转轉][载載]|[侵版][权權]|[仅僅]代表|不代表|不构成.{0,6}建议|违者必究|[授][权權]|(?:免[责責]|特别|[郑鄭]重|版[权權])[声聲]明|"
+    r"本(?:[网網站]|平台)|信息(?:存储|发布)|上传并发布|著作[权權]|注明(?:出处|来源)|[联聯][系繫]删除|原作者|ICP|©|(?i:copyright|all rights reserved)"
 )
 _LEGAL_OPENING = re.compile(
     r"\W*(?:(?:免[责責]|特别|[郑鄭]重|版[权權]|本[网站文]|\w\w)?[声聲]明\W*(?:[:：】]|$)|未[经經].{0,20}(?:不得|禁止|[严嚴]禁).{0,12}[转轉][载載])"
@@ -44,35 +55,31 @@ _LEGAL_OPENING = re.compile(
 _AFTERWORD = re.compile(
     r"\W*(?:(?:相[关關]|延伸|推[荐薦]|[热熱][门門点點]|往期|更多|精彩|[扩拓]展){1,2}"
     r"(?:[阅閱][读讀]|新[闻聞]|文章|[报報][道導]|推[荐薦]|[链鏈]接|[连連][结結]|回[顾顧]|[内內]容|[资資][讯訊]|[专專][题題]|[视視][频頻]|稿件)|"
-    r"猜你喜[欢歡]|(?:[网網]友|最新|[热熱][门門]|全部|[发發]表|我要)[评評][论論])\W*$|\W*[上下]一[篇条條则則]"
+    r"猜你喜[欢歡]|[热熱][门門]\w{0,4}(?:推[荐薦]|排行)|(?:[网網]友|最新|[热熱][门門]|全部|[发發]表|我要)[评評][论論])\W*$|\W*[上下]一[篇条條则則]"
 )
 
 
-def names_of(box: Box) -> str:
-    """The words of its class and id."""
-    attributes = box.node.attributes
-    return _words(f"{attributes.get('class') or ''} {attributes.get('id') or ''}"[:200])
-
-
-@lru_cache(maxsize=8192)
-def _words(names: str) -> str:
-    return _WORD_BREAK.sub(" ", names).lower() + " "
+def is_furniture(box: Box) -> bool:
+    return box.tag in _FURNITURE_TAGS or _is_furniture_name(box.names)
 
 
 @lru_cache(maxsize=8192)
 def _is_furniture_name(words: str) -> bool:
-    return bool(_FURNITURE_NAME.search(words))
-
-
-def is_furniture(box: Box) -> bool:
-    return box.tag in _FURNITURE_TAGS or _is_furniture_name(names_of(box)) or is_hidden(box.node)
+    return bool(_FURNITURE_NAME.search(words) or (_DOUBTFUL_NAME.search(words) and not _CONTENT_NAME.search(words)))
 
 
 def is_stock_line(text: str) -> bool:
-    """A byline, a credit, a tool bar or a plea to subscribe."""
-    if len(text) > 80:
-        return False
-    return bool((_LABELLED.match(text) and "。" not in text[:-1]) or (len(text) < 50 and _APPEAL.search(text)))
+    """A labelled credit, such as 来源：, or a row of page tools."""
+    return len(text) < 100 and bool(_LABELLED.match(text)) and "。" not in text[:-1]
+
+
+def is_byline(text: str) -> bool:
+    return len(text) < 32 and bool(_BYLINE.fullmatch(text))
+
+
+def is_appeal(text: str, has_link: bool) -> bool:
+    """A plea to scan, follow, download or click."""
+    return len(text) < (120 if has_link else 60) and bool(_APPEAL.search(text))
 
 
 def is_legal_notice(text: str) -> bool:
@@ -82,4 +89,4 @@ def is_legal_notice(text: str) -> bool:
 
 def ends_article(text: str) -> bool:
     """The editor's credit, or the heading of related links or of comments."""
-    return len(text) < 60 and bool(_AFTERWORD.match(text) or _EDITOR.search(text))
+    return len(text) < 100 and bool(_AFTERWORD.match(text) or _EDITOR.match(text))

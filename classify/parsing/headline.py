@@ -2,7 +2,8 @@
 
 import re
 
-from classify.parsing.furniture import is_stock_line, names_of
+from classify.parsing.dates import find_dates
+from classify.parsing.furniture import is_byline, is_furniture, is_stock_line
 from classify.parsing.layout import Layout, Line
 from classify.parsing.metadata import Metadata
 
@@ -11,99 +12,136 @@ HEADINGS = {"h1": 3.0, "h2": 2.0, "h3": 1.5, "h4": 1.0, "h5": 0.5, "h6": 0.5}
 _LONGEST = 150
 _NOT_LETTERS = re.compile(r"[\W_丨]+")
 _SEPARATOR = re.compile(r"\s*(?:_+|\||--+|[<>»]+|\s[-–—·｜]+\s|(?<![\dA-Za-z])-|-(?![\dA-Za-z]))\s*")
-_TITLE_NAME = re.compile(r"tit|headline|biaoti|\bbt\b|\bh\b")
+_TITLE_NAME = re.compile(r"tit|headline|biaoti|\bbt\b")
+_SUBTITLE_NAME = re.compile(r"sub ?(?:tit|head)|fubiaoti|\bfbt\b|\bdeck\b")
 _SITE_NAME = re.compile(
-    r".{0,18}(?:[网網报報]|[网網]站|[频頻]道|[门門][户戶]|首[页頁]|在[线線]|政府|大[学學]|[学學]院|博客|[论論][坛壇]|新[闻聞]|中心|\.com|\.cn)\W?"
+    r"[^\s，：:？！]{0,18}(?:[网網]站?|[日晚早时時商周][报報]|[频頻]道|[门門][户戶]|首[页頁]|在[线線]|政府|大[学學]|[学學]院|"
+    r"博客|新[闻聞](?:中心)?|[资資][讯訊]|\.com|\.cn)\W?"
 )
+_LARGE = re.compile(r'font-size: ?(?:1[89]|[23]\d)|size="\+?[4-7]|bold|class="[^"]*(?:tit|big)', re.IGNORECASE)
 _LINES_ABOVE = 25
 
 
-def letters(text: str) -> str:
+def _letters(text: str) -> str:
     return _NOT_LETTERS.sub("", text)
 
 
-def titled_line(layout: Layout, metadata: Metadata) -> int | None:
-    """The number of the line that best repeats the page's title."""
-    titles = [title for title in map(letters, (metadata.title, metadata.headline)) if title]
-    alphabet = f"{metadata.title}{metadata.headline}"
-    best, best_score = None, 0.0
+def titled_line(layout: Layout, metadata: Metadata, anchor_text: str) -> int | None:
+    """The number of the line that best repeats the page's title, or the link that led to the page."""
+    written = (metadata.title, metadata.headline, anchor_text if len(anchor_text) > 7 else "")
+    titles, alphabet = {title for title in map(_letters, written) if title}, set("".join(written))
+    best, best_score = None, 4.9
     for number, line in enumerate(layout.lines):
         text = line.text
-        if not 2 <= len(text) <= _LONGEST:
-            continue
         middle = len(text) // 2
-        if text[middle] not in alphabet or (text[middle - 1] not in alphabet and text[1] not in alphabet):
+        if (text[middle] not in alphabet and text[middle // 2] not in alphabet) or not 1 < len(text) <= _LONGEST:
             continue
-        own = letters(text)
-        score = max((_overlap(own, title) for title in titles), default=0)
-        if not score or text in (metadata.site, metadata.channel) or _SITE_NAME.fullmatch(text):
+        own = _letters(text)
+        score = max((_overlap(own, title) for title in titles), default=0) * (0.4 if line.linked else 1)
+        if not score or _names_site(text, metadata):
             continue
-        heading = _heading_weight(line)
-        if len(own) < 6 and not heading:
-            continue
-        score *= (1 + heading / 2) * (0.4 if line.linked else 1)
-        if score > best_score:
-            best, best_score = number, score
-    return best if best_score >= 5 else None
+        if (heading := _heading_weight(line)) or len(own) > 5:
+            if (score := score * (1 + heading / 2)) > best_score:
+                best, best_score = number, score
+    return best
 
 
 def _overlap(line: str, title: str) -> float:
+    """How many letters they share. A title starts with its headline more often than it ends with it."""
     if line in title:
-        return len(line) * (1.5 if title.startswith(line) else 1)
-    if len(line) > 8 and len(line) < 2 * len(title):
+        return len(line) * (1.5 if title.startswith(line) else 0.5 if title.endswith(line) else 1)
+    if 8 < len(line) < 2 * len(title) and (line[2:4] in title or line[-4:-2] in title):
         # Titles get shortened, and headlines get a label or a second clause.
         shared = sum(line[at : at + 3] in title for at in range(len(line) - 2))
-        if shared > 0.6 * len(line):
+        if shared > 0.55 * len(line):
             return shared * shared / len(line)
     return 0
+
+
+def _names_site(text: str, metadata: Metadata) -> bool:
+    if text == metadata.headline and text != metadata.site:
+        return False
+    return text in (metadata.site, metadata.channel) or (len(text) < 13 and bool(_SITE_NAME.fullmatch(text)))
 
 
 def _heading_weight(line: Line) -> float:
     box = line.box
     if box.end - box.start > 3:
         return 0
-    if box.tag not in HEADINGS and box.parent and box.parent.end - box.parent.start == 1 and box.parent.tag in HEADINGS:
-        box = box.parent
-    return HEADINGS.get(box.tag, 0) + bool(_TITLE_NAME.search(names_of(box)))
+    if box.tag not in HEADINGS and box.parent and box.parent.end - box.parent.start <= 2:
+        box = box.parent if box.parent.tag in HEADINGS or not box.names else box
+    return 0 if "logo" in box.names else HEADINGS.get(box.tag, 0) + bool(_TITLE_NAME.search(box.names))
 
 
-def heading_above(layout: Layout, body_start: int, metadata: Metadata) -> int | None:
-    """The number of the line that looks most like a headline, at the top of the text or just above it."""
+def find_headline(layout: Layout, metadata: Metadata, titled: int | None, body: list[int]) -> int | None:
+    """The titled line, unless that is a banner far from the text and a heading stands closer."""
+    if not body:
+        return titled
+    if titled is not None:
+        line = layout.lines[titled]
+        menu = sum(bool(between.linked) for between in layout.lines[titled : body[0]])
+        if len(line.text) > 20 or (titled <= body[-1] and not menu):
+            return titled
+        nearer = _heading_above(layout, metadata, body[0], titled + 1)
+        if nearer is None or len(layout.lines[nearer].text) <= len(line.text):
+            return titled
+        is_banner = any(between.linked for between in layout.lines[titled:nearer]) and nearer < body[0]
+        return (
+            nearer if is_banner and _heading_weight(layout.lines[nearer]) >= min(_heading_weight(line), 2) else titled
+        )
+    return _heading_above(layout, metadata, body[0], 0)
+
+
+def _heading_above(layout: Layout, metadata: Metadata, top: int, first: int) -> int | None:
+    """The line that looks most like a headline, at the top of the text or just above it."""
     emphasised = {number for number, _ in layout.emphasis}
     best, best_score, distance = None, 0.9, 0.0
-    for number in reversed(range(max(0, body_start - _LINES_ABOVE), min(body_start + 2, len(layout.lines)))):
+    for number in reversed(range(max(first, top - _LINES_ABOVE), min(top + 2, len(layout.lines)))):
         line = layout.lines[number]
         text = line.text
-        if 4 <= len(text) <= _LONGEST and not text.endswith(("。", "：", ":")) and not _is_label(text, metadata):
-            weight = _heading_weight(line) or (number in emphasised or _looks_large(line))
-            score = weight * (0.5 if line.linked else 1) + min(len(text), 16) / 20 - distance
-            if weight and (score := score - (number > body_start)) > best_score:
+        if 4 <= len(text) <= _LONGEST and not _is_label(text, metadata) and not is_furniture(line.box):
+            weight = _heading_weight(line) or float(number in emphasised or _looks_large(line))
+            if not weight and not line.linked and len(text) > 9 and top - 5 < number < top:
+                weight = 0.4
+            score = weight * (0.5 if line.linked else 1) + min(len(text), 16) / 20 - distance - (number > top)
+            if weight and score > best_score:
                 best, best_score = number, score
         distance += 0.15 if line.linked else 0.03
     return best
 
 
 def _is_label(text: str, metadata: Metadata) -> bool:
-    return (
-        text in (metadata.site, metadata.channel)
-        or is_stock_line(text)
-        or bool(re.search(r"[>»].*[>»]|位置\W|^\W*\d{4}\W\d", text))
-        or (len(text) < 12 and bool(_SITE_NAME.fullmatch(text)))
-    )
+    if text.endswith(("。", "：", ":", "更多")) or re.search(r"[>»].*[>»]|位置\W|[来來]源\W|作者\W|^一、", text):
+        return True
+    if any(found.end - found.start > len(text) / 2 for found in find_dates(text)):
+        return True
+    return _names_site(text, metadata) or is_stock_line(text) or is_byline(text)
 
 
 def _looks_large(line: Line) -> bool:
     """Old pages mark a headline with a font, not with a heading."""
-    if line.box.end - line.box.start > 2:
-        return False
-    markup = (line.box.node.html or "")[:400]
-    return bool(re.search(r'font-size: ?(?:1[89]|[23]\d)|size="\+?[4-7]|bold|class="[^"]*(?:tit|big)', markup, re.I))
+    return line.box.end - line.box.start <= 2 and bool(_LARGE.search((line.box.node.html or "")[:400]))
 
 
-def title_without_site(metadata: Metadata) -> str:
-    """The part of the page's title that names the page, where the page itself shows no headline."""
+def subtitle_of(layout: Layout, headline: int | None, body: list[int]) -> str:
+    """A lesser heading right under the headline, as newspapers set one."""
+    if headline is None or not body or headline + 1 >= body[0]:
+        return ""
+    line = layout.lines[headline + 1]
+    is_heading = line.box.tag in HEADINGS or _SUBTITLE_NAME.search(line.box.names) or line.text.startswith("——")
+    is_repeat = line.text == layout.lines[headline].text
+    return line.text if is_heading and not (line.linked or is_repeat or _is_label(line.text, Metadata())) else ""
+
+
+def page_title(metadata: Metadata, headline: str) -> str:
+    """The page's title without the names of its site and channel."""
+    if headline and _letters(headline) in _letters(metadata.title + metadata.headline):
+        return headline
     for title in (metadata.headline, metadata.title):
-        parts = [part for part in _SEPARATOR.split(title) if part]
-        if named := [part for part in parts if part != metadata.site and not _SITE_NAME.fullmatch(part)]:
-            return named[0] if len(named[0]) > 7 else max(named, key=len)
+        parts = [part for part in _SEPARATOR.split(title) if part and not _names_site(part, metadata)]
+        if headline:
+            pairs = {headline[at : at + 2] for at in range(len(headline) - 1)}
+            parts = [part for part in parts if sum(pair in part for pair in pairs) > 2]
+        if parts:
+            return parts[0] if len(parts[0]) > 7 else max(parts, key=len)
     return ""

@@ -1,19 +1,20 @@
 """A web page's article, without the site's template."""
 
-
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, SelectolaxError
 
 from classify.document import Document
+from classify.errors import InputError
 from classify.limits import check_size
-from classify.parsing.body import BodyFinder
-from classify.parsing.headline import heading_above, title_without_site, titled_line
+from classify.parsing.body import find_body
+from classify.parsing.contents import own_abstract, own_keywords, paragraphs_of, spans_of, units_of
+from classify.parsing.headline import find_headline, page_title, subtitle_of, titled_line
 from classify.parsing.kind import judge_kind
 from classify.parsing.layout import lay_out
 from classify.parsing.metadata import read_metadata
 from classify.parsing.nesting import check_nesting
+from classify.parsing.prose import Prose
 from classify.parsing.published import find_published
-
-_SPAN_TAGS = {"strong": "b", "em": "i"}
+from classify.parsing.trimming import trimmed
 
 
 def build_tree(markup: str) -> LexborHTMLParser:
@@ -32,22 +33,35 @@ def parse_tree(
 ) -> Document:
     """The tree is left as it is. Where the CSS `content_selector` matches any text, that is the article."""
     metadata = read_metadata(tree)
-    layout = lay_out(tree.body or tree.root)
-    lines = layout.lines
-    headline = titled_line(layout, metadata)
-    finder = BodyFinder(layout, headline)
-    body = finder.find()
-    if headline is None and body:
-        headline = heading_above(layout, body[0], metadata)
+    layout = lay_out(tree.body or tree.root, _selected(tree, content_selector))
+    prose = Prose(layout, titled_line(layout, metadata, anchor_text))
+    body = layout.selected or find_body(prose)
+    headline = find_headline(layout, metadata, prose.headline, body)
+    shown_headline = "" if headline is None else layout.lines[headline].text
     body = [number for number in body if number != headline]
+    if not layout.selected:
+        body = trimmed(prose, body, shown_headline)
+    title = page_title(metadata, shown_headline)
     document = Document(
-        headline=title_without_site(metadata) if headline is None else lines[headline].text,
-        paragraphs=[lines[number].text for number in body],
-        page_title=title_without_site(metadata),
-        abstract=metadata.description,
-        keywords=metadata.keywords,
-        published=find_published(tree, metadata, lines, headline, body),
+        headline=shown_headline or title,
+        paragraphs=paragraphs_of(layout, body),
+        subtitle=subtitle_of(layout, headline, body),
+        page_title=title,
+        published=find_published(tree, metadata, layout.lines, headline, body),
+        spans=spans_of(layout, body),
         anchor_text=anchor_text,
     )
-    document.kind = judge_kind(finder, body, headline, document.published is not None)
+    text = f"{document.headline}\n{document.text}"
+    document.abstract = own_abstract(metadata.description, text)
+    document.keywords = own_keywords(metadata.keywords, text)
+    document.kind = "article" if layout.selected else judge_kind(prose, body, headline, bool(document.published))
+    if units:
+        document.units = units_of(document, layout, body)
     return document
+
+
+def _selected(tree: LexborHTMLParser, selector: str) -> set[int]:
+    try:
+        return {node.mem_id for node in tree.css(selector)} if selector.strip() else set()
+    except SelectolaxError:
+        raise InputError("{selector} is not a valid CSS selector", selector=selector) from None

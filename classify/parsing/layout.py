@@ -1,6 +1,9 @@
 """A page as a reader sees it: lines of text, and the nested boxes that hold them. One pass, and the tree is kept."""
 
+import re
+from collections.abc import Container
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -22,6 +25,7 @@ _ROLES = {
     }.items()
     for tag in tags.split()
 }
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W\d_]+")
 
 
 @dataclass(slots=True, eq=False)
@@ -33,6 +37,16 @@ class Box:
     parent: "Box | None"
     start: int
     end: int = 0
+    _names: str | None = None
+
+    @property
+    def names(self) -> str:
+        """The words of its class and id, with "display:none" if it is not shown."""
+        if self._names is None:
+            attributes = self.node.attributes
+            written = f"{attributes.get('class') or ''} {attributes.get('id') or ''}" if attributes else ""
+            self._names = _words(written[:200]) + (" display:none" if attributes and _hides(attributes) else "")
+        return self._names
 
 
 @dataclass(slots=True, eq=False)
@@ -50,14 +64,21 @@ class Layout:
     boxes: list[Box] = field(default_factory=list)
     #: Each b, i or u element with the number of the line that it starts in.
     emphasis: list[tuple[int, LexborNode]] = field(default_factory=list)
+    #: The numbers of the lines inside the elements that the caller chose.
+    selected: list[int] = field(default_factory=list)
 
 
-def is_hidden(node: LexborNode) -> bool:
-    attributes = node.attributes
-    return "hidden" in attributes or "display:none" in (attributes.get("style") or "").replace(" ", "").lower()
+@lru_cache(maxsize=8192)
+def _words(names: str) -> str:
+    return _WORD_BREAK.sub(" ", names).lower().strip()
 
 
-def lay_out(root: LexborNode) -> Layout:
+def _hides(attributes: dict[str, str | None]) -> bool:
+    style = attributes.get("style") or ""
+    return "hidden" in attributes or "display:none" in style.replace(" ", "").lower()
+
+
+def lay_out(root: LexborNode, chosen: Container[int] = ()) -> Layout:
     """This loop meets every node of the page, so it is written for speed: no recursion and few calls."""
     layout = Layout()
     lines, role_of = layout.lines, _ROLES.get
@@ -97,9 +118,11 @@ def lay_out(root: LexborNode) -> Layout:
                 if open_links:
                     linked += len(text.strip())
         elif role != _UNSEEN:
+            if chosen and node.mem_id in chosen:
+                role = _BLOCK
             if pieces and role in (_BLOCK, _BREAK):
                 end_line()
-            if (child := node.first_child) is not None and (role is not None or not is_hidden(node)):
+            if (child := node.first_child) is not None and (role is not None or not _hides(node.attributes)):
                 if role == _BLOCK:
                     box = Box(node, tag, box, len(lines))
                 elif role == _EMPHASIS:
@@ -118,4 +141,13 @@ def lay_out(root: LexborNode) -> Layout:
     end_line()
     box.end = len(lines)
     layout.boxes.append(box)
+    if chosen:
+        layout.selected = _lines_inside([box for box in layout.boxes if box.node.mem_id in chosen])
     return layout
+
+
+def _lines_inside(boxes: list[Box]) -> list[int]:
+    numbers: list[int] = []
+    for box in sorted(boxes, key=lambda box: box.start):
+        numbers += range(max(box.start, numbers[-1] + 1 if numbers else 0), box.end)
+    return numbers

@@ -47,7 +47,7 @@ def _statements(tree: LexborHTMLParser) -> Iterator[tuple[str, str]]:
             name = attributes.get("property") or attributes.get("name") or attributes.get("itemprop") or ""
             if field := _field(name[:50]):
                 yield field, attributes.get("content") or ""
-        elif node.parent and node.parent.tag in ("head", "body", "div", "form"):  # not an icon's title
+        elif node.parent and node.parent.tag not in ("svg", "symbol", "g", "path"):  # not an icon's title
             yield "title", node.text()
 
 

@@ -23,6 +23,10 @@ _TODAY = re.compile(r"\W*(?:星期|[农農][历曆])")
 _IN_SCRIPT = re.compile(
     r"""(?:datePublished|\b(?i:pub(?:lish(?:ed)?)?_?(?:time|date|at)|create_?time)|\bvar ct)["']?\s?[:=]\s?["']?([^"',;]{8,35})"""
 )
+_EDITION = re.compile(r"[上下]一[期版]|版面[导導概]|^第? ?[A-Z]?\d\d? ?版[:：]")
+_EDITION_LINES = 200
+#: Newspapers' publishing systems leave the article's record in a comment.
+_IN_COMMENT = re.compile(r"<(?:founder-)?date>([^<]{8,30})")
 _NEAR = 12
 
 
@@ -32,14 +36,16 @@ def find_published(
     """The date shown by the headline, or else the one stated for machines, or else the one that signs the text."""
     stated = parse_date(metadata.published)
     top, bottom = (body[0], body[-1]) if body else (headline or 0, headline or 0)
-    shown = max(_shown_dates(lines, top if headline is None else headline, top, bottom), default=None)
+    shown = max(_shown_dates(lines, top if headline is None else headline, top, bottom, set(body)), default=None)
     if shown and shown[0] >= 2:
         moment = shown[2]
         return stated if stated and moment.time() == time() and stated.date() == moment.date() else moment
-    return stated or _in_markup(tree) or (shown and shown[2])
+    return stated or _in_markup(tree) or (shown[2] if shown else _issue_date(lines))
 
 
-def _shown_dates(lines: list[Line], headline: int, top: int, bottom: int) -> Iterator[tuple[float, int, datetime]]:
+def _shown_dates(
+    lines: list[Line], headline: int, top: int, bottom: int, body: set[int]
+) -> Iterator[tuple[float, int, datetime]]:
     """Each plausible date with its score, and its rank among equals."""
     below = range(headline, min(max(top, headline) + 3, headline + 3 * _NEAR, len(lines)))
     above = range(max(0, headline - 2 * _NEAR), headline)
@@ -52,7 +58,7 @@ def _shown_dates(lines: list[Line], headline: int, top: int, bottom: int) -> Ite
             for found in find_dates(line.text):
                 score = _wording_score(line.text, found)
                 if numbers is below:
-                    score += 2 - (number - headline) / 30 - 1.5 * (number == headline)
+                    score += 2 - (number - headline) / 30 - 1.5 * (number in body or number == headline)
                 elif numbers is above:
                     score += 1.6 - (headline - number) / 5
                 else:
@@ -95,4 +101,13 @@ def _in_markup(tree: LexborHTMLParser) -> datetime | None:
             values = (value or "" for value in (node.attributes.get("datetime"), node.text()))
         if moment := next(filter(None, map(parse_date, values)), None):
             return moment
-    return None
+    record = _IN_COMMENT.search(tree.raw_html.decode(errors="replace")) if b"enpproperty" in tree.raw_html else None
+    return parse_date(record[1]) if record else None
+
+
+def _issue_date(lines: list[Line]) -> datetime | None:
+    """A newspaper's e-edition dates the issue, not the article, in the way that other sites show today's date."""
+    if not any(_EDITION.search(line.text) for line in lines[:_EDITION_LINES]):
+        return None
+    days = {found.moment for line in lines[:_EDITION_LINES] if len(line.text) < 40 for found in find_dates(line.text)}
+    return days.pop() if len(days) == 1 else None

@@ -1,0 +1,69 @@
+"""How much running text, and how many links, any stretch of a page holds."""
+
+import re
+from itertools import accumulate
+
+from classify.parsing.furniture import ends_article, is_furniture
+from classify.parsing.layout import Box, Layout, Line
+
+_PUNCTUATED = re.compile(r"[，。！？；]|[,.!?;](?: |$|(?<=[一-鿿].))")
+#: What a line is worth, against a sentence, when it has no punctuation, and when it is a table's cell.
+_FRAGMENT, _CELL = 0.2, 0.5
+#: What text is worth once "related news" or the editor's credit has closed an article of at least this length.
+_AFTERWORD, _SHORTEST_ARTICLE = 0.3, 60
+
+
+def is_link(line: Line) -> bool:
+    return line.linked * 2 > len(line.text)
+
+
+def is_sentence(line: Line) -> bool:
+    return not is_link(line) and _PUNCTUATED.search(line.text) is not None
+
+
+def _worth(line: Line) -> float:
+    """Its length in Chinese characters, of which one says as much as three Latin letters."""
+    size = len(line.text.encode()) / 3 * (1 - line.linked / len(line.text))
+    return size if _PUNCTUATED.search(line.text) else size * (_CELL if line.box.tag == "td" else _FRAGMENT)
+
+
+class Prose:
+    """A layout with its lines weighed. `headline` is the number of the line that the page's title repeats."""
+
+    def __init__(self, layout: Layout, headline: int | None) -> None:
+        self.lines, self.boxes, self.headline = layout.lines, layout.boxes, headline
+        self.worth = [0.0 if line.linked * 2 > len(line.text) else _worth(line) for line in self.lines]
+        if headline is not None:
+            self._discount_afterword(headline)
+        self._worth_before = [0.0, *accumulate(self.worth)]
+        self._links_before = [0, *accumulate([line.linked for line in self.lines])]
+        self._furniture: dict[Box, bool] = {}
+
+    def _discount_afterword(self, headline: int) -> None:
+        seen = 0.0
+        for number in range(headline + 1, len(self.lines)):
+            if (worth := self.worth[number]) > 20:
+                seen += worth
+            elif seen > _SHORTEST_ARTICLE and ends_article(self.lines[number].text):
+                self.worth[number:] = [worth * _AFTERWORD for worth in self.worth[number:]]
+                return
+
+    def amount(self, start: int, end: int) -> float:
+        return self._worth_before[end] - self._worth_before[start]
+
+    def links(self, start: int, end: int) -> int:
+        return self._links_before[end] - self._links_before[start]
+
+    def purity(self, start: int, end: int) -> float:
+        """From 0 for links alone to 1 for text alone."""
+        amount = self.amount(start, end)
+        return amount / (amount + self.links(start, end) / 2 + 1)
+
+    def holds_headline(self, box: Box) -> bool:
+        return self.headline is not None and box.start <= self.headline < box.end
+
+    def is_furniture(self, box: Box) -> bool:
+        """A box around the headline is not, whatever its name."""
+        if box not in self._furniture:
+            self._furniture[box] = box.parent is not None and not self.holds_headline(box) and is_furniture(box)
+        return self._furniture[box]
