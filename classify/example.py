@@ -1,6 +1,7 @@
 """A document with what is known about it from outside its content."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
 from classify.document import Document
@@ -17,8 +18,9 @@ class Original:
     content_type: str = ""
     #: Set where the reader already knew it, as for a response or a table's cell.
     encoding: str = ""
-    #: The headline that came with plain text.
+    #: The headline and date that came beside the bytes, in a table or a feed. They outrank what the bytes say.
     title: str = ""
+    published: datetime | None = None
 
 
 @dataclass(slots=True)

@@ -107,7 +107,6 @@ class _Incoming:
             url=storable(self.arrival.url),
             anchor_text=storable(self.arrival.anchor_text),
             content_selector=self.arrival.content_selector,
-            stated_date=self.derived.published,
             fingerprint=self.derived.fingerprint,
             parts=self.parts,
             packed=self.packed,

@@ -52,18 +52,12 @@ class Kept(NamedTuple):
     packed: bytes
     anchor_text: str
     content_selector: str
-    stated_date: datetime | None
 
     def parse(self, units: bool = False) -> Document:
         from classify.parsing.originals import parse_parts
 
         originals = unpack_originals(self.parts, self.packed)
-        document = parse_parts(
-            originals, units=units, anchor_text=self.anchor_text, content_selector=self.content_selector
-        )
-        # A feed's or a table's date is not in the bytes.
-        document.published = document.published or self.stated_date
-        return document
+        return parse_parts(originals, units=units, anchor_text=self.anchor_text, content_selector=self.content_selector)
 
 
 def derive_again(versions: Sequence[tuple[int, Kept]]) -> dict[int, Derived | None]:

@@ -7,7 +7,10 @@ from collections.abc import Sequence
 from classify.document import Document
 from classify.example import Original
 
-_COUNTED = "[阅閱][读讀]|[浏瀏][览覽]|[点點][击擊赞讚阅閱]|[访訪][问問]|[评評][论論]|人[气氣]|查看|[观觀]看|播放|[转轉][发發]|收藏|分享|跟[帖贴]"
+_COUNTED = (
+    "[阅閱][读讀]|[浏瀏][览覽]|[点點][击擊赞讚阅閱]|[访訪][问問]|[评評][论論]|人[气氣]"
+    "|查看|[观觀]看|播放|[转轉][发發]|收藏|分享|跟[帖贴]"
+)
 _NUMBER = r"\d[\d.,]{0,15}\s?[万萬wk]?\+?"
 # What changes on a page that nobody has edited: 阅读：1024, 35人评论, 5分钟前.
 _RESTLESS = re.compile(

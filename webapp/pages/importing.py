@@ -10,7 +10,6 @@ from classify.inputs.examples import read_upload
 from classify.inputs.tables import OnProblem
 from classify.limits import MEGABYTE
 from classify.parallel import batched
-from classify.sites import site_of
 from webapp.accounts.models import User
 from webapp.jobs.models import Attachment, Job, Kind
 from webapp.jobs.queue import enqueue
@@ -38,12 +37,11 @@ def ingest(run: Run, examples: Iterable[Example], on_problem: OnProblem) -> Mess
             except InputError as error:
                 on_problem(message("{name}: {cause}", name=example.id, cause=error.message))
                 continue
-            site = example.site.lower() or (site_of(example.url) if example.url else "")
             yield Arrival(
                 example.document,
                 [example.original],
                 example.url,
-                site,
+                example.site.lower(),
                 imported=True,
                 reference=example.id,
                 category=label,

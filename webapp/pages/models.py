@@ -147,8 +147,6 @@ class Version(models.Model):
     url = models.TextField(blank=True)
     anchor_text = models.TextField(blank=True)
     content_selector = models.TextField(blank=True)
-    #: The date that it arrived with, which may have come from a feed or a table and so not be in the bytes.
-    stated_date = models.DateTimeField(null=True)
     #: Equal for two versions that differ in nothing a reader would call an edit.
     fingerprint = models.CharField(max_length=32)
     parts = models.JSONField()
@@ -165,7 +163,7 @@ class Version(models.Model):
     def kept(self) -> "Kept":
         from webapp.pages.derived import Kept
 
-        return Kept(self.parts, bytes(self.packed), self.anchor_text, self.content_selector, self.stated_date)
+        return Kept(self.parts, bytes(self.packed), self.anchor_text, self.content_selector)
 
 
 class Claim(models.Model):

@@ -1,12 +1,14 @@
 """How documents and original bytes are compressed for the database."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 import zstandard
 
 from classify.document import Document
 from classify.example import Original
+from webapp.text import storable
 
 Packed = bytes | memoryview
 
@@ -25,9 +27,10 @@ def pack_originals(originals: Sequence[Original]) -> tuple[list[dict[str, Any]],
         {
             "size": len(original.body),
             "format": original.format,
-            "content_type": original.content_type.replace("\0", ""),
+            "content_type": storable(original.content_type),
             "encoding": original.encoding,
-            "title": original.title.replace("\0", ""),
+            "title": storable(original.title),
+            "published": original.published and original.published.isoformat(),
         }
         for original in originals
     ]
@@ -38,5 +41,8 @@ def unpack_originals(parts: Sequence[dict[str, Any]], packed: Packed) -> list[Or
     bodies, start, originals = zstandard.decompress(packed), 0, []
     for part in parts:
         body = bodies[start : (start := start + part["size"])]
-        originals.append(Original(body, part["format"], part["content_type"], part["encoding"], part["title"]))
+        published = datetime.fromisoformat(part["published"]) if part["published"] else None
+        originals.append(
+            Original(body, part["format"], part["content_type"], part["encoding"], part["title"], published)
+        )
     return originals

@@ -12,10 +12,11 @@ _REPLACE = 'ON CONFLICT ("key") DO UPDATE SET page_id = excluded.page_id'
 
 def join_stories(signatures: Mapping[int, bytes]) -> None:
     """Put each page, given by id, in the story of the pages that it reprints. Call it inside `writing`."""
-    bands = {page_id: band_keys(signature) if signature else [] for page_id, signature in sorted(signatures.items())}
+    bands = {page_id: band_keys(signature) for page_id, signature in sorted(signatures.items())}
     holders: dict[int, int] = {}
-    for keys in batched({key for keys in bands.values() for key in keys}, 900):
-        holders.update(StoryBand.objects.filter(key__in=keys).values_list("key", "page_id"))
+    touched = sorted({key for keys in bands.values() for key in keys})
+    for batch in batched(touched, 900):
+        holders.update(StoryBand.objects.filter(key__in=batch).values_list("key", "page_id"))
     known, stories = dict(signatures), {}
     for ids in batched({*holders.values(), *signatures}, 900):
         for page_id, signature, story in Content.objects.filter(pk__in=ids).values_list(
@@ -33,11 +34,11 @@ def join_stories(signatures: Mapping[int, bytes]) -> None:
     for page_id, keys in bands.items():
         for other in {holders[key] for key in keys if key in holders} & stories.keys():
             first, second = sorted((story_of(page_id), story_of(other)))
-            if first != second and known[other] and is_reprint(known[page_id], known[other]):
+            if first != second and is_reprint(known[page_id], known[other]):
                 merged[second] = first
         holders.update(dict.fromkeys(keys, page_id))
 
-    insert_rows(StoryBand, ["key", "page_id"], sorted({(k, holders[k]) for ks in bands.values() for k in ks}), _REPLACE)
+    insert_rows(StoryBand, ["key", "page_id"], [(key, holders[key]) for key in touched], _REPLACE)
     for page_id in {story: page_id for page_id, story in stories.items() if story in merged}.values():
         Page.objects.filter(story=stories[page_id]).update(story=story_of(page_id))
     update_rows(Page, ["story"], [(story_of(page_id), page_id) for page_id in bands if not stories[page_id]])

@@ -93,7 +93,6 @@ class Migration(migrations.Migration):
                 ("url", models.TextField(blank=True)),
                 ("anchor_text", models.TextField(blank=True)),
                 ("content_selector", models.TextField(blank=True)),
-                ("stated_date", models.DateTimeField(null=True)),
                 ("fingerprint", models.CharField(max_length=32)),
                 ("parts", models.JSONField()),
                 ("packed", models.BinaryField()),
