@@ -1,8 +1,8 @@
-"""Why a link was left out."""
+"""Why a link was left out, or a download gave no page."""
 
 from enum import Enum
 
-from classify.errors import message
+from classify.errors import InputError, Message, message
 
 
 class Reason(Enum):
@@ -24,3 +24,14 @@ class Reason(Enum):
     FAILED = message("The download failed, and will be tried again")
     DELETED = message("Someone deleted the article from the archive")
     POSTPONED = message("It was left for the next crawl")
+
+
+class CrawlError(InputError):
+    """An address that gave no page. The message says why in full, and the reason sorts it for counting."""
+
+    def __init__(self, reason: Reason, cause: Message | None = None) -> None:
+        self.reason, self.message = reason, cause or reason.value
+
+
+class ConnectionLostError(CrawlError):
+    """Worth another try at once."""

@@ -1,0 +1,103 @@
+"""A page's links, and which of them look like links to articles."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from crawler.urls import is_file, is_home, resolve
+
+#: In Chinese characters, or Latin words.
+HEADLINE_LENGTH = 7
+_UNIT = re.compile(r"[^\W\x00-\x7f]|[A-Za-z]+|\d+")
+_QUOTED_ADDRESS = re.compile(r"""['"]([^'"\s<>]*(?:/[^'"\s<>]+|\.(?:s?html?|aspx?|php|jsp)\b[^'"\s<>]*))['"]""")
+_ID = re.compile(r"\d{6}|20\d\d[-/]?\d\d[-/]?\d\d|(?=[a-z]*\d)[0-9a-z]{12}", re.I)
+_VARIABLE = re.compile(r"(?=[a-z]*\d)[0-9a-z]{12,}|\d+", re.I)
+_FOLDER = re.compile(r"/((index|default|main)[_-]?\d*\.\w+)?$", re.I)
+_LIST = re.compile(
+    r"[/?&](tags?|search|so|login|register|author|users?|category|topics?|zt\w{0,3}|zhuanti|special|comments?"
+    r"|\w*list(?![a-z])[\w-]*|node_\d+|columns?|channel)([/.=?]|$)",
+    re.I,
+)
+
+
+@dataclass(eq=False, slots=True)
+class Anchor:
+    url: str
+    text: str
+    node: LexborNode
+
+
+def base_url(tree: LexborHTMLParser, url: str) -> str:
+    base = tree.css_first("base[href]")
+    return (base and resolve(url, base.attrs.get("href") or "")) or url
+
+
+def find_anchors(tree: LexborHTMLParser, url: str, encoding: str) -> list[Anchor]:
+    base, anchors = base_url(tree, url), []
+    for node in tree.css("a, [onclick*='open('], [onclick*='location']"):
+        attributes = node.attributes
+        href = (attributes.get("href") or "").strip()
+        if not href or href.lower().startswith(("#", "javascript:")):
+            scripted = _QUOTED_ADDRESS.search(f"{href} {attributes.get('onclick')}")
+            href = scripted[1] if scripted else ""
+        if href and (target := resolve(base, href, encoding)):
+            anchors.append(Anchor(target, _words(node, attributes.get("title") or ""), node))
+    return anchors
+
+
+def _words(node: LexborNode, title: str) -> str:
+    """Lists cut long headlines short, and keep the whole in the title."""
+    text = " ".join(node.text().split())
+    if len(text) > 60 and (heading := node.css_first("h1, h2, h3, h4, h5, [class*=tit]")):  # a whole card is linked
+        text = " ".join(heading.text().split()) or text
+    if not text and (image := node.css_first("img")):
+        text = image.attrs.get("alt") or ""
+    return (title if title.strip().startswith(text.rstrip(".…")) and title.strip() else text).strip()[:200]
+
+
+def is_headline(text: str) -> bool:
+    return len(_UNIT.findall(text, 0, 80)) >= HEADLINE_LENGTH
+
+
+def has_id(url: str) -> bool:
+    return bool(_ID.search(url.split("/", 3)[3]))
+
+
+def shape(url: str) -> str:
+    """What the addresses of one site's articles have in common: /2024/0809/c12-345.html is //#-#.html."""
+    path, _, query = url.split("/", 3)[3].partition("?")
+    *folders, name = path.split("/")
+    name = re.sub(r"^([a-z%0-9]+-){2,}[a-z%0-9]+", "#", _VARIABLE.sub("#", name), flags=re.I)
+    return "/" * len(folders) + name + "?" + re.sub(r"=[^&]*", "", query)
+
+
+def article_like(anchors: list[Anchor]) -> set[str]:
+    """The addresses that seem to be articles: by their words, or by their likeness to those with a headline."""
+    words: dict[str, str] = {}
+    for anchor in anchors:
+        if not is_file(anchor.url) and not is_home(anchor.url):
+            words[anchor.url] = max(words.get(anchor.url, ""), anchor.text, key=len)
+    shapes = {url: shape(url) for url in words}
+    headlined = {url for url, text in words.items() if is_headline(text)}
+    peers, all_peers = Counter(shapes[url] for url in headlined), Counter(shapes.values())
+
+    def plausible(url: str) -> bool:
+        tail = "/" + url.split("/", 3)[3]
+        mostly_headlines = peers[shapes[url]] >= max(2, all_peers[shapes[url]] / 2)
+        if _LIST.search(tail) and not (has_id(url) and url in headlined):
+            return url in headlined and mostly_headlines and peers[shapes[url]] >= 5
+        if _FOLDER.search(tail):
+            return url in headlined and (has_id(url) or mostly_headlines)
+        return url in headlined or (mostly_headlines and bool(re.search(r"\d", tail)))
+
+    def numbered_page(url: str) -> bool:
+        tail = "/" + url.split("/", 3)[3]
+        if _LIST.search(tail) or _FOLDER.search(tail) or not re.search(r"\d", tail.rpartition("/")[2]):
+            return False
+        return has_id(url) or (len(words[url]) >= 3 and all_peers[shapes[url]] >= 2)
+
+    found = set(filter(plausible, words))
+    # A list whose headlines are all short.
+    return found | set(filter(numbered_page, words)) if len(found) < len(words) / 2 and len(found) < 12 else found

@@ -1,0 +1,33 @@
+"""What any kind of list page comes down to."""
+
+from dataclasses import dataclass, field
+
+from classify.errors import Message
+from crawler.plan import Link, Validators
+from crawler.reasons import Reason
+
+
+@dataclass(slots=True)
+class Listing:
+    #: Links to articles, in the page's order.
+    links: list[Link] = field(default_factory=list)
+    #: The own links that only their place on the page vouches for, box by box.
+    boxes: list[list[Link]] = field(default_factory=list)
+    #: The reason and the link's words, by address.
+    skipped: dict[str, tuple[Reason, str]] = field(default_factory=dict)
+    #: The next page of the same list; more than one where its address is a guess.
+    next_pages: list[str] = field(default_factory=list)
+    #: Other lists that this one stands for: a home page's channels, or the parts of a sitemap.
+    sections: list[str] = field(default_factory=list)
+    feeds: list[str] = field(default_factory=list)
+    #: What to tell the user if it holds no article.
+    diagnosis: Message | None = None
+    validators: Validators = field(default_factory=Validators)
+
+    def disown_boxes_shared_with(self, neighbour: "Listing") -> None:
+        """A box that is the same on the next page of a list belongs to the site's template."""
+        repeated = {link.url for link in neighbour.links}
+        shared = [box for box in self.boxes if sum(link.url in repeated for link in box) >= 0.8 * len(box)]
+        if any(link.own and link.url not in repeated for link in self.links):
+            for link in (link for box in shared for link in box):
+                link.own = False

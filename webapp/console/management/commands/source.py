@@ -1,0 +1,162 @@
+from argparse import BooleanOptionalAction
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from classify.errors import Message
+from webapp.console.archive import ArchiveCommand
+from webapp.pages.categories import category_named
+from webapp.pages.models import Category
+from webapp.sources import editing, tables
+from webapp.sources.models import DEFAULT_DELAY, Source
+
+_SHOWN_LINKS = 3
+
+
+class Command(ArchiveCommand):
+    def add_arguments(self, parser: CommandParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
+
+        def action(name: str, summary: str) -> CommandParser:
+            return actions.add_parser(name, help=summary, description=summary)
+
+        _add_settings(action("add", "Add a channel page, home page, feed, sitemap or JSON list."), "URL")
+        _add_settings(action("edit", "Change a source's settings."), "SOURCE")
+        preview = action("preview", "Show what an address or a source would yield, and store nothing.")
+        _add_settings(preview, "URL")
+        for printing in (preview, action("list", "Show the sources, and how their last crawls went.")):
+            printing.add_argument("--json", action="store_true", help="print JSON lines")
+        action("remove", "Remove sources. Their pages stay.").add_argument("sources", nargs="+", metavar="SOURCE")
+        action("import", "Add or update sources from a CSV or Excel file.").add_argument("file", type=Path)
+        action("export", "Print the sources as CSV.").add_argument("file", type=Path, nargs="?", help="write it here")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        getattr(self, f"_{options['action']}")(options)
+
+    def _add(self, options: dict[str, Any]) -> None:
+        source = editing.add_source(options["address"], options["category"] or "", **_settings(options))
+        self.note(f"Added source {source.pk}: {source.url}")
+
+    def _edit(self, options: dict[str, Any]) -> None:
+        source = editing.check_source(_with_settings(editing.source_named(options["address"]), options))
+        if (name := options["category"]) is not None:
+            source.category = category_named(name) if name.strip() else None
+        self.note(f"Changed source {source.pk}: {editing.save_source(source).url}")
+
+    def _remove(self, options: dict[str, Any]) -> None:
+        for source in {editing.source_named(name) for name in options["sources"]}:
+            editing.remove_source(source)
+            self.note(f"Removed {source.url}. Its pages stay in the archive")
+
+    def _list(self, options: dict[str, Any]) -> None:
+        quiet = set(Source.objects.quiet())
+        for source in Source.objects.select_related("category", "last_crawl"):
+            row, last = tables.describe(source), source.last_crawl
+            problem = last and last.problem_message and str(last.problem_message)
+            if options["json"]:
+                crawl = last and {
+                    "finished": last.finished_at,
+                    **{name: getattr(last, name) for name in ("lists", "added", "changed", "unchanged")},
+                    "skipped": {name.lower(): count for name, count in last.skipped.items()},
+                    "remark": last.remark_message and str(last.remark_message),
+                }
+                self.write_json_lines(
+                    [{"id": source.pk, **row, "problem": problem, "quiet": source in quiet, "last_crawl": crawl}]
+                )
+                continue
+            state = problem or (
+                "quiet" if source in quiet else f"{last.added} new last time" if last else "not crawled yet"
+            )
+            schedule = row["schedule"] if source.enabled else "disabled"
+            self.stdout.write("\t".join([str(source.pk), source.url, row["category"] or "-", schedule, state]))
+
+    def _preview(self, options: dict[str, Any]) -> None:
+        from webapp.sources.preview import preview
+
+        address = options["address"]
+        saved = editing.source_named(address) if address.isdecimal() else editing.find_source(address)
+        source = _with_settings(saved or Source(url=address), options)
+        if options["category"]:
+            source.category = Category(name=options["category"])
+        found = preview(source)
+        articles = [
+            {"url": article.url, "title": page.headline, "published": page.published, "text": page.text}
+            for article in found.articles
+            if (page := article.document)
+        ]
+        if options["json"]:
+            self.write_json_lines(articles)
+        else:
+            for row in articles:
+                self.stdout.write(
+                    _printable(
+                        "{title}\n  {published}  {url}\n  {text:.100}\n".format_map(
+                            row
+                            | {
+                                "published": f"{row['published']:%Y-%m-%d %H:%M}" if row["published"] else "no date",
+                                "text": " ".join(str(row["text"]).split()),
+                            }
+                        )
+                    )
+                )
+        show = self.note if options["json"] else self.stdout.write
+        own = sum(link.own for link in found.links)
+        if found.links:
+            show(f"{len(found.links)} links to articles, {own} of them in the page's own list")
+        for skipped in found.skipped:
+            show(f"Skipped {len(skipped.links)}: {skipped.reason}")
+            for link in skipped.links[:_SHOWN_LINKS]:
+                show(_printable(f"  {link.text[:40]}  {link.url}"))
+        for feed in found.feeds:
+            show(f"The page offers a feed: {feed}")
+        if found.problem:
+            raise editing.SourceError(found.problem.template, **found.problem.values)
+
+    def _import(self, options: dict[str, Any]) -> None:
+        problems: list[Message] = []
+        with options["file"].open("rb") as stream:
+            imported = tables.import_sources(str(options["file"]), stream, on_problem=problems.append)
+        for problem in problems:
+            self.note(" ".join(str(problem).split()))
+        if imported.added or imported.updated or not problems:
+            self.note(f"{imported.added} sources added, {imported.updated} updated")
+        if problems:
+            raise SystemExit(1)
+
+    def _export(self, options: dict[str, Any]) -> None:
+        text = "".join(tables.export_sources(Source.objects.select_related("category")))
+        if options["file"]:
+            options["file"].write_bytes(text.encode())
+        else:
+            self.stdout.write(text.replace("\r\n", "\n"))
+
+
+def _add_settings(parser: CommandParser, address: str) -> None:
+    add = parser.add_argument
+    add("address", metavar=address, help="an address" if address == "URL" else "a source's number or address")
+    add("--category", metavar="C", help="the category of a channel's articles; none for a mixed source")
+    add("--name", help="what to call it")
+    add("--schedule", choices=[words[0] for words in tables.SCHEDULES.values()], help="default: hourly")
+    add("--delay", type=float, metavar="SECONDS", help=f"between requests to a host (default: {DEFAULT_DELAY:g})")
+    add("--intranet", action=BooleanOptionalAction, help="let it reach its own site on a private network")
+    add("--enabled", action=BooleanOptionalAction, help="crawl it on schedule and with `menlei crawl` (default)")
+    add("--encoding", help="read its pages in this encoding, whatever they declare")
+    add("--link-pattern", metavar="REGEX", help="what the addresses of its articles contain")
+    add("--content-selector", metavar="CSS", help="the element that holds an article's text")
+
+
+def _settings(options: dict[str, Any]) -> dict[str, Any]:
+    given = {name: options[name] for name in editing.SETTINGS if name != "category" and options.get(name) is not None}
+    return given | ({"schedule": tables.parse_setting("schedule", given["schedule"])} if "schedule" in given else {})
+
+
+def _with_settings(source: Source, options: dict[str, Any]) -> Source:
+    for name, value in _settings(options).items():
+        setattr(source, name, value)
+    return source
+
+
+def _printable(text: str) -> str:
+    """A crawled page may hold a terminal's control codes."""
+    return "".join(character for character in text if character.isprintable() or character.isspace())

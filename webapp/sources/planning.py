@@ -1,0 +1,59 @@
+"""From the database to the crawler's plain values."""
+
+from datetime import UTC, datetime
+
+from django.db.models import Max
+from django.utils import timezone
+
+from crawler.hosts import Host as HostState
+from crawler.hosts import Hosts
+from crawler.plan import Bounds, Link, Plan, Validators
+from webapp.sources.models import Host, Source
+
+
+def plan_for(source: Source, bounds: Bounds = Bounds()) -> Plan:  # noqa: B008 (it is frozen)
+    """A site is crawled at the pace of its most careful source."""
+    others = Source.objects.filter(site=source.site, enabled=True).exclude(url=source.url).exclude(pk=source.pk)
+    return Plan(
+        source.url,
+        channel=source.category is not None,
+        intranet=source.intranet,
+        delay=max(source.delay, others.aggregate(longest=Max("delay"))["longest"] or 0),
+        encoding=source.encoding,
+        link_pattern=source.link_pattern,
+        content_selector=source.content_selector,
+        bounds=bounds,
+    )
+
+
+def plan_next_crawl(source: Source) -> Plan:
+    plan = plan_for(source)
+    plan.unfinished = source.unfinished
+    plan.due = [
+        Link(
+            visit.url,
+            visit.anchor_text,
+            visit.own,
+            revisit=bool(visit.article_url),
+            validators=Validators(visit.etag, visit.last_modified),
+        )
+        for visit in source.visits.filter(due_at__lte=timezone.now()).order_by("due_at")[: plan.bounds.articles]
+    ]
+    return plan
+
+
+def load_hosts() -> Hosts:
+    waiting = Host.objects.filter(free_at__gt=timezone.now())
+    return Hosts({host.name: HostState(host.name, host.free_at.timestamp()) for host in waiting})
+
+
+def save_hosts(hosts: Hosts) -> None:
+    """Only those that this process has asked for something: the others are another job's."""
+    now = timezone.now()
+    rows = [
+        Host(host.name[:300], datetime.fromtimestamp(host.free_at, UTC))
+        for host in list(hosts.values())
+        if host.last_at
+    ]
+    if rows := [row for row in rows if row.free_at > now]:
+        Host.objects.bulk_create(rows, update_conflicts=True, update_fields=["free_at"], unique_fields=["name"])

@@ -1,0 +1,78 @@
+"""What a source would yield: the start of a real crawl, with nothing stored."""
+
+import asyncio
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from classify.document import Document
+from classify.errors import Message
+from crawler.plan import Bookmark, Bounds, Finding, Link, Plan, Report, Validators
+from webapp.sources.editing import check_source
+from webapp.sources.models import Source
+from webapp.sources.planning import load_hosts, plan_for, save_hosts
+from webapp.sources.tally import explain
+
+BOUNDS = Bounds(articles=4, lists=4, depth=1, seconds=20)
+
+
+@dataclass
+class Article:
+    url: str
+    document: Document
+
+
+@dataclass
+class Skipped:
+    reason: Message
+    #: Each has a `url` and a `text`.
+    links: list[Link]
+
+
+@dataclass
+class Preview:
+    #: The first few, downloaded and read.
+    articles: list[Article] = field(default_factory=list)
+    #: Every link to an article that the first page gives. Those that are `own` take the source's category.
+    links: list[Link] = field(default_factory=list)
+    #: The commonest reason first.
+    skipped: list[Skipped] = field(default_factory=list)
+    #: The feeds that the page announces.
+    feeds: list[str] = field(default_factory=list)
+    #: Why there are no articles.
+    problem: Message | None = None
+
+
+class _PreviewSink:
+    def __init__(self) -> None:
+        self.preview = Preview()
+
+    async def validators(self, plan: Plan, url: str) -> Validators:
+        return Validators()
+
+    async def sift(self, plan: Plan, links: list[Link]) -> tuple[list[Link], list[Finding]]:
+        self.preview.links += links
+        return sorted(links, key=lambda link: not link.own), []
+
+    async def put(self, plan: Plan, event: Finding | Bookmark | Report) -> None:
+        preview = self.preview
+        if isinstance(event, Finding) and event.document:
+            preview.articles.append(Article(event.url, event.document))
+        elif isinstance(event, Report):
+            groups = defaultdict(list)
+            for url, (reason, text) in event.skipped.items():
+                groups[reason].append(Link(url, text, own=False))
+            preview.skipped = [
+                Skipped(reason.value, groups[reason]) for reason in sorted(groups, key=lambda r: -len(groups[r]))
+            ]
+            preview.feeds = event.feeds
+            preview.problem = None if preview.articles else explain(event) or event.remark
+
+
+def preview(source: Source) -> Preview:
+    """The source need not be saved. Raises `SourceError` for a setting that cannot be used."""
+    from crawler.spider import crawl
+
+    sink, hosts = _PreviewSink(), load_hosts()
+    asyncio.run(crawl([plan_for(check_source(source), BOUNDS)], sink, hosts))
+    save_hosts(hosts)
+    return sink.preview

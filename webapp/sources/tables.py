@@ -1,0 +1,117 @@
+"""Sources as a table, to import and export."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import IO, Any
+
+from classify.errors import InputError
+from classify.inputs.tables import Columns, OnProblem, located, read_table
+from webapp.database import writing
+from webapp.pages.categories import category_named
+from webapp.sources.editing import check_source, find_source, save_source
+from webapp.sources.models import Schedule, Source
+from webapp.spreadsheet import csv_lines
+
+_COLUMNS = {
+    "url": ["address", "link", "网址", "地址", "链接", "網址"],
+    "category": ["label", "类别", "分类", "门类", "類別", "分類"],
+    "name": ["名称", "名字", "名稱"],
+    "schedule": ["频率", "计划", "抓取频率"],
+    "enabled": ["启用"],
+    "intranet": ["内网"],
+    "delay": ["延迟", "间隔", "请求间隔"],
+    "encoding": ["编码"],
+    "link_pattern": ["链接规则", "链接模式"],
+    "content_selector": ["正文选择器", "内容选择器"],
+}
+#: The first spelling of each is the one that is written.
+SCHEDULES = {
+    Schedule.MANUAL: ["manual", "never", "手动"],
+    Schedule.QUARTER_HOURLY: ["15min", "每15分钟"],
+    Schedule.HOURLY: ["hourly", "每小时"],
+    Schedule.SIX_HOURLY: ["6h", "每6小时"],
+    Schedule.DAILY: ["daily", "每天", "每日"],
+    Schedule.WEEKLY: ["weekly", "每周"],
+}
+_SWITCHES = {True: ["yes", "y", "true", "1", "是", "√", "✓"], False: ["no", "n", "false", "0", "否", "×"]}
+#: The apostrophe by which an export keeps a cell from running as a formula.
+_FORMULA_GUARD = re.compile(r"^'(?=[=+\-@＝＋－＠])")
+
+
+@dataclass
+class Imported:
+    added: int = 0
+    updated: int = 0
+
+
+def describe(source: Source) -> dict[str, Any]:
+    """A source's settings, by column."""
+    values = {name: getattr(source, name) for name in _COLUMNS}
+    return values | {
+        "category": source.category and source.category.name,
+        "schedule": SCHEDULES[Schedule(source.schedule)][0],
+    }
+
+
+def export_sources(sources: Iterable[Source]) -> Iterator[str]:
+    """The lines of a CSV file that imports back the same."""
+    rows = (
+        [_SWITCHES[cell][0] if isinstance(cell, bool) else cell for cell in describe(source).values()]
+        for source in sources
+    )
+    return csv_lines(list(_COLUMNS), rows)
+
+
+def import_sources(name: str, stream: IO[bytes], *, on_problem: OnProblem) -> Imported:
+    """A row updates the source with its address, in the cells that it fills. A bad row is reported and left out."""
+    imported, lines = Imported(), dict[int, tuple[int, dict[str, str]]]()
+    try:
+        for row in read_table(name, stream, Columns(_COLUMNS, needed=["url"]), on_problem=on_problem).rows:
+            try:
+                cells = {column: _FORMULA_GUARD.sub("", cell) for column, cell in row.values.items()}
+                source = find_source(cells["url"]) if "url" in cells else None
+                if source and source.pk in lines:
+                    if cells | {"url": ""} != lines[source.pk][1] | {"url": ""}:
+                        raise InputError(
+                            "line {line} has the same address, with other settings", line=lines[source.pk][0]
+                        )
+                    continue
+                lines[_save(source or Source(), cells).pk] = row.line, cells
+                imported.added += source is None
+                imported.updated += source is not None
+            except InputError as error:
+                on_problem(located(name, row.line, error.message))
+    except InputError as error:
+        on_problem(located(name, 0, error.message))
+    return imported
+
+
+def _save(source: Source, cells: dict[str, str]) -> Source:
+    if "url" not in cells:
+        raise InputError("it has no address")
+    for column, cell in cells.items():
+        if column != "category":
+            setattr(source, column, parse_setting(column, cell))
+    check_source(source)
+    with writing():
+        if "category" in cells:
+            source.category = category_named(cells["category"])
+        return save_source(source)
+
+
+def parse_setting(column: str, cell: str) -> Any:
+    word = "".join(unicodedata.normalize("NFKC", cell).split()).lower()
+    if column == "delay":
+        if number := re.fullmatch(r"(\d*[.,]?\d+(?:e-?\d+)?)(s|秒)?", word):
+            return float(number[1].replace(",", "."))
+        raise InputError("the delay must be a number of seconds, not {value}", value=cell[:50])
+    choices: dict[Any, list[str]] = SCHEDULES if column == "schedule" else _SWITCHES
+    if column not in ("schedule", "enabled", "intranet"):
+        return cell
+    for value, words in choices.items():
+        if word in words or word.removesuffix(".0") == str(int(value)):
+            return value
+    names = ", ".join(words[0] for words in choices.values())
+    raise InputError("{column} must be one of {choices}, not {value}", column=column, choices=names, value=cell[:50])
