@@ -30,6 +30,7 @@ CSRF_TRUSTED_ORIGINS = [MENLEI_URL] if MENLEI_URL else []
 
 INSTALLED_APPS = [
     "webapp.console",
+    "webapp.ui",
     "webapp.accounts",
     "webapp.pages",
     "webapp.sources",
@@ -41,7 +42,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
-    "django.contrib.humanize",
+    "django_htmx",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -54,6 +55,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "webapp.accounts.access.Gate",
+    "webapp.ui.errors.Refusals",
 ]
 ROOT_URLCONF = "webapp.urls"
 TEMPLATES = [
@@ -69,6 +72,8 @@ TEMPLATES = [
         },
     }
 ]
+FORM_RENDERER = "webapp.ui.forms.Renderer"
+CSRF_FAILURE_VIEW = "webapp.ui.errors.stale_form"
 
 # Served straight from the installed package, so there is no collectstatic step.
 STATIC_URL = "/static/"
@@ -123,6 +128,7 @@ if MENLEI_URL.startswith("https:"):
 
 LANGUAGE_CODE = "zh-hans"
 LANGUAGES = [("zh-hans", "简体中文"), ("en", "English")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LOCALE_PATHS = [PACKAGE / "locale"]
 TIME_ZONE = os.environ.get("MENLEI_TIME_ZONE") or "Asia/Shanghai"
 

@@ -1,3 +1,10 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import include, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+urlpatterns = [
+    path("", include("webapp.accounts.urls")),
+]
+
+handler400 = "webapp.ui.errors.bad_request"
+handler403 = "webapp.ui.errors.forbidden"
+handler404 = "webapp.ui.errors.not_found"
+handler500 = "webapp.ui.errors.server_error"
