@@ -49,11 +49,11 @@ def kill_tree(process_id: int) -> None:
         _kill([process, *process.children(recursive=True)])
 
 
-def end_now(reason: str = "") -> NoReturn:
+def end_now(reason: str = "", status: int = 1) -> NoReturn:
     """End this process and its children from any thread. Every write is a transaction, so nothing is left half done."""
     try:
+        _kill(psutil.Process().children(recursive=True))
         if reason:
             print(reason, file=sys.stderr, flush=True)
-        _kill(psutil.Process().children(recursive=True))
     finally:
-        os._exit(1)
+        os._exit(status)

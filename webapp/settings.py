@@ -22,6 +22,7 @@ MENLEI_AUTO_TRAIN = _switch("MENLEI_AUTO_TRAIN", default=True)
 MENLEI_URL = os.environ.get("MENLEI_URL", "").rstrip("/")
 MENLEI_DEMO = _switch("MENLEI_DEMO")
 MENLEI_UPLOAD_BYTES = 100 * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20
 
 DEBUG = False
 SECRET_KEY = os.environ.get("MENLEI_SECRET_KEY") or secret_key(MENLEI_HOME)
@@ -37,15 +38,18 @@ INSTALLED_APPS = [
     "webapp.search",
     "webapp.training",
     "webapp.jobs",
+    "webapp.api",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django_htmx",
+    "ninja",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "webapp.api.gate.gate",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -83,6 +87,14 @@ WHITENOISE_MAX_AGE = 600
 DATABASES: dict[str, Any]
 if database_url := os.environ.get("DATABASE_URL"):
     DATABASES = {"default": dj_database_url.parse(database_url, conn_max_age=600, conn_health_checks=True)}
+    # A machine that freezes or drops off the network must not keep its locks, nor wait for ever.
+    DATABASES["default"]["OPTIONS"] = {
+        "application_name": "menlei",
+        "connect_timeout": 10,
+        "keepalives_idle": 30,
+        "keepalives_interval": 5,
+        "options": "-c tcp_keepalives_idle=30 -c tcp_keepalives_interval=5 -c idle_in_transaction_session_timeout=1h",
+    } | DATABASES["default"].get("OPTIONS", {})
 else:
     DATABASES = {
         "default": {
@@ -135,7 +147,7 @@ TIME_ZONE = os.environ.get("MENLEI_TIME_ZONE") or "Asia/Shanghai"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(message)s", "datefmt": "%Y-%m-%d %H:%M:%S%z"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

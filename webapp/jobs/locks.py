@@ -4,16 +4,20 @@ So "is that job still alive?" has an answer at once, with no timeout to wait for
 """
 
 import hashlib
+import os
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.db import Error, connection, connections
 from filelock import FileLock, Timeout
+
+from webapp.processes import kill_tree
 
 
 def _number(name: str) -> int:
@@ -26,17 +30,29 @@ class FileLocks:
     def __init__(self) -> None:
         self._held: dict[str, FileLock] = {}
 
+    def _path(self, name: str, suffix: str) -> Path:
+        return settings.MENLEI_HOME / "locks" / f"{_number(name) % 2**64:016x}.{suffix}"
+
     def acquire(self, name: str) -> bool:
-        lock = FileLock(settings.MENLEI_HOME / "locks" / f"{_number(name):x}.lock", thread_local=False)
+        lock = FileLock(self._path(name, "lock"), thread_local=False)
         try:
             lock.acquire(blocking=False)
         except Timeout:
             return False
         self._held[name] = lock
+        with suppress(OSError):  # a full disk must not stop what is only reading
+            self._path(name, "pid").write_text(str(os.getpid()))
         return True
 
     def release(self, name: str) -> None:
         self._held.pop(name).release()
+
+    def evict(self, name: str) -> None:
+        """End the process that holds the lock."""
+        if self.acquire(name):
+            self.release(name)
+        elif name not in self._held:
+            kill_tree(int(self._path(name, "pid").read_text()))
 
     def intact(self) -> bool:
         return True
@@ -60,9 +76,6 @@ class AdvisoryLocks:
         with self._guard:
             if not self._held:
                 self._session.close()
-                # A machine that drops off the network must not keep its locks.
-                self._ask("SELECT set_config('tcp_keepalives_idle', '30', false)")
-                self._ask("SELECT set_config('tcp_keepalives_interval', '5', false)")
             if name in self._held or not self._ask("SELECT pg_try_advisory_lock(%s)", _number(name)):
                 self._close_if_idle()
                 return False
@@ -75,6 +88,16 @@ class AdvisoryLocks:
             with suppress(Error):  # a lost session holds nothing
                 self._ask("SELECT pg_advisory_unlock(%s)", _number(name))
             self._close_if_idle()
+
+    def evict(self, name: str) -> None:
+        """End the session that holds the lock. Its process ends on noticing, or its worker kills it."""
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT pg_terminate_backend(pid, 5000) FROM pg_locks JOIN pg_database ON database = pg_database.oid "
+                "WHERE locktype = 'advisory' AND datname = current_database() "
+                "AND (classid::bigint << 32 | objid::bigint) = %s",
+                [_number(name)],
+            )
 
     def _close_if_idle(self) -> None:
         if not self._held:

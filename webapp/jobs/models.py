@@ -7,6 +7,8 @@ from django.utils.translation import gettext_lazy as _
 
 from classify.errors import Message
 
+QUEUES = ("crawl", "train")
+
 
 class Kind(models.TextChoices):
     CRAWL = "crawl", _("Crawl")
@@ -34,6 +36,10 @@ class JobQuerySet(models.QuerySet["Job"]):
     def unfinished(self) -> Self:
         return self.filter(state__in=[State.QUEUED, State.RUNNING])
 
+    def like(self, job: "Job") -> Self:
+        """Those that may not run while `job` does."""
+        return self.filter(kind=job.kind, subject=job.subject)
+
 
 class Job(models.Model):
     """The truth about a piece of work. The broker only rings the bell."""
@@ -56,6 +62,7 @@ class Job(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     rung_at = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(null=True)
+    #: When it last reported progress.
     heartbeat_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
 
@@ -82,6 +89,10 @@ class Job(models.Model):
     @property
     def status_message(self) -> Message | None:
         return Message.from_json(self.status) if self.status else None
+
+    def this_attempt(self) -> JobQuerySet:
+        """The job's row; empty once it was cancelled, or given to another process."""
+        return Job.objects.running().filter(pk=self.pk, attempts=self.attempts)
 
 
 class Attachment(models.Model):

@@ -1,35 +1,34 @@
 """How the scheduler and the workers show that they are alive."""
 
-import logging
 import threading
 import time
 from datetime import timedelta
 
-from django.db import Error, connection
+from django.conf import settings
 from django.utils import timezone
 
-from webapp.jobs.models import Pulse
+from webapp.home import private_file
+from webapp.jobs import broker
+from webapp.jobs.faults import surviving
+from webapp.jobs.models import QUEUES, Pulse
 
-logger = logging.getLogger(__name__)
 SCHEDULER = "scheduler"
-QUEUES = ("crawl", "train")
 PULSE_SECONDS = 10
 DEAD_AFTER = timedelta(seconds=45)
 
 
-def show_life(services: list[str]) -> None:
-    pulses = [Pulse(service, timezone.now()) for service in services]
-    Pulse.objects.bulk_create(pulses, update_conflicts=True, update_fields=["seen_at"], unique_fields=["service"])
+def show_life(service: str = SCHEDULER) -> None:
+    pulse = Pulse(service, timezone.now())
+    Pulse.objects.bulk_create([pulse], update_conflicts=True, update_fields=["seen_at"], unique_fields=["service"])
+    private_file(settings.MENLEI_HOME / "pulse").touch()  # for a container's health check
 
 
-def keep_showing(services: list[str]) -> None:
+def keep_showing(queue: str) -> None:
     def repeat() -> None:
         while True:
-            try:
-                show_life(services)
-            except Error as error:
-                logger.warning("Could not reach the database: %s", error)
-                connection.close()
+            with surviving(f"The {queue} worker's pulse"):
+                broker.backlog(queue)  # a worker that cannot reach the broker is as good as dead
+                show_life(queue)
             time.sleep(PULSE_SECONDS)
 
     threading.Thread(target=repeat, daemon=True).start()

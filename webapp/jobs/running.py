@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from django.db import Error, InterfaceError, OperationalError, connection
-from django.db.models import F, QuerySet
+from django.db import Error, connection
+from django.db.models import F
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from classify.errors import MenleiError, Message, message
-from webapp.jobs import locks, queue
+from webapp.jobs import locks, queue, recovery
+from webapp.jobs.faults import OUTAGES, one_line, surviving
 from webapp.jobs.models import Job, Kind, State
 from webapp.processes import end_now
 
@@ -45,16 +46,15 @@ class Run:
         self.fraction = 0.0
         self.status = message("Starting")
         self.failed = False
+        self.has_progressed = True
         self._observer = observer
 
     def progress(self, fraction: float, status: Message) -> None:
+        """Call it whenever work was done: a job that stays silent for long is stopped as hung."""
         self.fraction, self.status = min(max(fraction, 0.0), 1.0), status
+        self.has_progressed = True
         if self._observer:
             self._observer(self.fraction, status)
-
-    def row(self) -> QuerySet[Job]:
-        """Empty once the job was cancelled or given to another process."""
-        return Job.objects.running().filter(pk=self.job.pk, attempts=self.job.attempts)
 
 
 class Heartbeat:
@@ -87,11 +87,18 @@ class Heartbeat:
             if not locks.process_locks().intact():
                 end_now("Lost the connection to the database")
             for run in runs:
-                with suppress(Error):  # the work itself will meet the same fault, and report it
-                    status = run.status.to_json()
-                    owned = run.row().update(heartbeat_at=timezone.now(), progress=run.fraction, status=status)
-                    if not owned and run in self._runs:
-                        end_now(f"Stopped: {run.job} was cancelled")
+                with surviving("The heartbeat"):
+                    self._report(run)
+
+    def _report(self, run: Run) -> None:
+        """Only progress counts as a sign of life, or this thread would cover for work that has hung."""
+        row = run.job.this_attempt()
+        if not row.exists():
+            if run in self._runs:
+                end_now(f"Stopped: {run.job} was cancelled")
+        elif run.has_progressed:
+            run.has_progressed = False
+            row.update(heartbeat_at=timezone.now(), progress=run.fraction, status=run.status.to_json())
 
 
 _heartbeat = Heartbeat()
@@ -100,10 +107,11 @@ _heartbeat = Heartbeat()
 @contextmanager
 def running(job: Job, observer: Observer | None = None, wait: float = LOCK_PATIENCE) -> Iterator[Run]:
     """Claim a queued or unsaved job for the block, then record how it went. The last status is its outcome."""
+    recovery.stop_hung(Job.objects.like(job))
     with locks.hold(job.lock_name, wait) as held:
         if not held:
             raise BusyError("Another process is already running this job ({job})", job=job.lock_name.rstrip(":"))
-        queue.recover(queue.running_like(job))  # they would hold the lock if they were alive
+        recovery.recover(job)
         run = Run(_claim(job), observer)
         logger.info("Started %s", job)
         try:
@@ -113,7 +121,8 @@ def running(job: Job, observer: Observer | None = None, wait: float = LOCK_PATIE
             with suppress(Error):
                 _record_failure(run, error)
             raise
-        queue.finish(run.row(), State.FAILED if run.failed else State.DONE, run.status, progress=1, result=run.result)
+        state = State.FAILED if run.failed else State.DONE
+        queue.finish(job.this_attempt(), state, run.status, progress=1, result=run.result)
         logger.info("Finished %s: %s", job, run.status)
 
 
@@ -134,14 +143,17 @@ def _claim(job: Job) -> Job:
 
 
 def _record_failure(run: Run, error: BaseException) -> None:
-    if isinstance(error, KeyboardInterrupt | OperationalError | InterfaceError) and not run.job.foreground:
-        return  # nothing is wrong with the job itself, so it is tried again
+    job = run.job
     if isinstance(error, KeyboardInterrupt):
-        queue.finish(run.row(), State.CANCELLED, message("Cancelled"))
-        return
-    cause = error.message if isinstance(error, MenleiError) else message("Unexpected error: {cause}", cause=repr(error))
-    logger.info("Failed %s: %s", run.job, cause)
-    queue.finish(run.row(), State.FAILED, cause, result=run.result)
+        if job.foreground:  # a worker's job starts again with the next worker
+            queue.cancel(job)
+    elif isinstance(error, OUTAGES):  # nothing is wrong with the job itself
+        recovery.try_again(job, message("A fault of the database or the machine: {cause}", cause=one_line(error)))
+    else:
+        unexpected = message("Unexpected error: {cause}", cause=repr(error))
+        cause = error.message if isinstance(error, MenleiError) else unexpected
+        queue.finish(job.this_attempt(), State.FAILED, cause, result=run.result)
+        logger.info("Failed %s: %s", job, cause)
 
 
 def perform(job: Job, observer: Observer | None = None, wait: float = LOCK_PATIENCE) -> Run:

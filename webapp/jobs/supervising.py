@@ -1,53 +1,39 @@
 """A worker's side of a job: a process of its own, which can be killed whatever it is doing."""
 
-import logging
 import subprocess
-from contextlib import suppress
-from datetime import timedelta
 
-from django.db import Error, connection
-from django.utils import timezone
+from django.db import connection
 
-from classify.errors import message
-from webapp.jobs import locks, queue
-from webapp.jobs.models import Job, Kind, State
+from webapp.jobs import broker, recovery
+from webapp.jobs.faults import surviving
+from webapp.jobs.models import Job, State
 from webapp.processes import kill_tree, start_menlei
 
-logger = logging.getLogger(__name__)
-TIME_LIMITS = dict.fromkeys(Kind, timedelta(hours=12)) | {Kind.CRAWL: timedelta(hours=3)}
-SILENCE_LIMIT = timedelta(minutes=10)
-POLL_SECONDS = 2.0
+POLL_SECONDS = 1.5
 
 
 def supervise(job_id: int) -> None:
-    """Does nothing if the job is not waiting, or if one like it is running: the sweep will ring again."""
-    if not (job := Job.objects.queued().filter(pk=job_id).first()):
-        return
-    with locks.hold(job.lock_name) as free:
-        if not free:
-            return
-    process = start_menlei("runjob", str(job_id))
+    """Does nothing if the job is not waiting, or if one like it is running: it is rung again afterwards."""
+    with surviving("Running a job"):
+        if job := Job.objects.queued().filter(pk=job_id).first():
+            recovery.recover_if_abandoned(job)
+            if not Job.objects.running().like(job).exists():
+                _run(job)
+                recovery.recover_if_abandoned(job)
+                if following := Job.objects.queued().like(job).filter(pk__gt=job_id).last():
+                    broker.ring(following)
+    connection.close()
+
+
+def _run(job: Job) -> None:
+    process, unwanted = start_menlei("runjob", str(job.pk)), False
     while True:
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(POLL_SECONDS)
-            break
         try:
-            if _must_stop(job_id):
+            process.wait(POLL_SECONDS)
+            return
+        except subprocess.TimeoutExpired:
+            if unwanted:  # since the last poll, so it has had time to end by itself
                 kill_tree(process.pid)
-        except Error:
-            connection.close()
-    with locks.hold(job.lock_name) as free:
-        if free:
-            queue.recover(queue.running_like(job))
-
-
-def _must_stop(job_id: int) -> bool:
-    job, now = Job.objects.filter(pk=job_id).first(), timezone.now()
-    if job is None or job.state == State.CANCELLED:
-        return True
-    if job.state == State.RUNNING and job.started_at and job.heartbeat_at:
-        if now - job.started_at > TIME_LIMITS[Kind(job.kind)] or now - job.heartbeat_at > SILENCE_LIMIT:
-            logger.warning("Stopping %s, which hung", job)
-            queue.finish(Job.objects.running().filter(pk=job_id), State.FAILED, message("It hung, and was stopped"))
-            return True
-    return False
+        with surviving("Watching a job"):
+            row = Job.objects.filter(pk=job.pk).values_list("state", "attempts").first()
+            unwanted = row not in [(State.QUEUED, job.attempts), (State.RUNNING, job.attempts + 1)]

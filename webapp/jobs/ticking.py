@@ -1,33 +1,18 @@
 """All that happens by the clock. Each step looks at what is due now, so missed ticks add up to one."""
 
-import logging
+from django.utils.module_loading import import_string
 
-from django.contrib.sessions.backends.db import SessionStore
-from django.db import connection
+from webapp.jobs.faults import surviving
 
-from webapp.jobs import broker, pulses, queue
-from webapp.sources.scheduling import start_due
-from webapp.training.upkeep import prune_versions, refile_if_due, train_if_due
-
-logger = logging.getLogger(__name__)
-TICK_SECONDS = 5
-_STEPS = (
-    queue.sweep,
-    start_due,
-    train_if_due,
-    refile_if_due,
-    queue.prune,
-    prune_versions,
-    broker.forget_consumed,
-    SessionStore.clear_expired,
-    lambda: pulses.show_life([pulses.SCHEDULER]),
-)
+#: By their period in seconds. Named rather than imported, because these apps depend on this one.
+STEPS = {
+    5: ["webapp.jobs.recovery.sweep", "webapp.sources.scheduling.start_due", "webapp.jobs.pulses.show_life"],
+    30: ["webapp.training.upkeep.train_if_due", "webapp.training.upkeep.refile_if_due"],
+    600: ["webapp.jobs.queue.prune", "webapp.jobs.broker.forget_consumed", "webapp.training.upkeep.prune_versions"],
+}
 
 
-def tick() -> None:
-    for step in _STEPS:
-        try:
-            step()
-        except Exception:  # one step's fault must not stop the others
-            logger.exception("The scheduler's step %s failed", step.__name__)
-            connection.close()
+def tick(period: int) -> None:
+    for step in STEPS[period]:
+        with surviving(step):
+            import_string(step)()

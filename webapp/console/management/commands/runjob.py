@@ -3,6 +3,7 @@ from contextlib import suppress
 from typing import Any
 
 from webapp.console.base import MenleiCommand
+from webapp.jobs.faults import OUTAGES
 from webapp.jobs.models import Job
 from webapp.jobs.running import BusyError, perform
 from webapp.processes import follow_parent
@@ -10,6 +11,7 @@ from webapp.processes import follow_parent
 
 class Command(MenleiCommand):
     help = "Run one queued job. Workers call this."
+    plain_errors = (*MenleiCommand.plain_errors, *OUTAGES)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("job", type=int)

@@ -1,15 +1,16 @@
+import logging
 from argparse import ArgumentParser
 from importlib import import_module
 from typing import Any
 
-from django.conf import settings
-
 from webapp.console.archive import ArchiveCommand
-from webapp.console.web import add_address_arguments, greet
-from webapp.jobs.pulses import QUEUES
+from webapp.console.web import add_address_arguments, greet, log_events
+from webapp.jobs import broker
+from webapp.jobs.models import QUEUES
 from webapp.processes import follow_parent
 from webapp.serving import listen, web_server
 
+logger = logging.getLogger(__name__)
 #: Crawls mostly wait, and trainings use every core.
 JOBS_AT_ONCE = {"crawl": 4, "train": 2}
 
@@ -25,15 +26,18 @@ class Command(ArchiveCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         follow_parent()
+        log_events()
+        broker.prepare()
         if options["service"] == "web":
             listener = listen(options["host"], options["port"])
             server = web_server(listener)
             greet(self, listener)
             server.run()
             return
-        arguments = ["--quiet", options["service"], f"--loglevel={settings.LOGGING['root']['level']}"]  # type: ignore[index]
+        tasks = import_module("tasks.app")  # by name: only this line of webapp knows the layer above
         if options["service"] == "worker":
-            jobs = options["jobs"] or JOBS_AT_ONCE[options["queue"]]
-            arguments += [f"--queues={options['queue']}", "--pool=threads", f"--concurrency={jobs}"]
-            arguments += ["--without-mingle", "--without-gossip", "--without-heartbeat"]
-        import_module("tasks.app").app.start(arguments)  # by name: only this line of webapp knows the layer above
+            logger.info("Started a %s worker", options["queue"])
+            tasks.work(options["queue"], max(options["jobs"] or JOBS_AT_ONCE[options["queue"]], 1))
+        else:
+            logger.info("Started the scheduler")
+            tasks.beat()

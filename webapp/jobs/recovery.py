@@ -1,0 +1,71 @@
+"""Getting jobs going again after their process died or hung, or their message was lost."""
+
+import logging
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from classify.errors import Message, message
+from webapp.jobs import broker, locks
+from webapp.jobs.models import QUEUES, Job, Kind, State
+from webapp.jobs.queue import finish
+
+logger = logging.getLogger(__name__)
+#: A job that keeps killing its process, say by running out of memory, is given up after this many tries.
+MAX_ATTEMPTS = 10
+#: A job has hung when it has made no progress for so long. One step of a training can be slow.
+PATIENCE = dict.fromkeys(Kind, timedelta(minutes=15)) | {Kind.TRAIN: timedelta(hours=3)}
+#: Long enough for a job's process to start and claim it.
+RING_AGAIN_AFTER = timedelta(seconds=8)
+RUNG_AT_ONCE = 16
+
+
+def try_again(job: Job, cause: Message, max_attempts: int = MAX_ATTEMPTS) -> bool:
+    """Take a running job from its process, and queue it again or fail it. Returns whether it is queued."""
+    if job.foreground or job.attempts >= max_attempts:
+        if finish(job.this_attempt(), State.FAILED, cause):
+            logger.info("Gave up %s: %s", job, cause)
+        return False
+    status = message("{cause}. It will start again", cause=cause)
+    if queued := job.this_attempt().update(state=State.QUEUED, rung_at=timezone.now(), status=status.to_json()):
+        logger.info("Requeued %s: %s", job, cause)
+    return bool(queued)
+
+
+def recover(job: Job) -> None:
+    """Call it holding the job's lock: any like it that is marked as running then has no process."""
+    for lost in Job.objects.running().like(job):
+        if try_again(lost, message("Its process was stopped before it finished")):
+            broker.ring(lost)
+
+
+def recover_if_abandoned(job: Job) -> None:
+    with locks.hold(job.lock_name) as abandoned:
+        if abandoned:
+            recover(job)
+
+
+def stop_hung(jobs: QuerySet[Job]) -> None:
+    for job in jobs.running():
+        if job.heartbeat_at and timezone.now() - job.heartbeat_at > PATIENCE[Kind(job.kind)]:
+            logger.warning("Stopping %s, which has made no progress since %s", job, job.heartbeat_at)
+            locks.process_locks().evict(job.lock_name)  # first, as it may have hung in the middle of a write
+            # It gets a second try, because a laptop that slept looks just the same.
+            try_again(job, message("It hung, and was stopped"), max_attempts=2)
+
+
+def sweep() -> None:
+    for job in Job.objects.running():
+        recover_if_abandoned(job)
+    stop_hung(Job.objects.all())
+    blocked = Job.objects.running().filter(kind=OuterRef("kind"), subject=OuterRef("subject"))
+    overdue = Job.objects.queued().filter(~Exists(blocked), rung_at__lt=timezone.now() - RING_AGAIN_AFTER)
+    waiting = list(overdue.order_by("id"))
+    for queue in QUEUES:
+        jobs = [job for job in waiting if job.queue == queue][:RUNG_AT_ONCE]
+        # While messages wait, the workers are busy or gone, and more would only pile up.
+        if jobs and not broker.backlog(queue):
+            Job.objects.filter(pk__in=[job.pk for job in jobs]).update(rung_at=timezone.now())
+            for job in jobs:
+                broker.ring(job)
