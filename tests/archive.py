@@ -6,7 +6,8 @@ from classify.example import Original
 from classify.parsing.originals import parse_original
 from webapp.jobs.models import Job, Kind
 from webapp.jobs.running import perform
-from webapp.pages.archive import Arrival, store
+from webapp.pages.archive import store
+from webapp.pages.arrival import Arrival
 from webapp.pages.categories import category_named
 from webapp.pages.models import Page
 from webapp.sources.models import Source

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from django.db import connection, transaction
-from django.db.models import Model, QuerySet
+from django.db import connection, connections, transaction
+from django.db.models import DateTimeField, JSONField, Model, QuerySet
 
 _WRITE_LOCK = 0x4D454E4C
 
@@ -28,18 +28,50 @@ def writing() -> Iterator[None]:
         yield
 
 
-def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], tail: str = "") -> None:
-    """`bulk_create` without the model instances, for numbers, text and bytes. `tail` may be an ON CONFLICT clause."""
-    quote = connection.ops.quote_name
-    names, marks = ", ".join(map(quote, columns)), ", ".join(["%s"] * len(columns))
+def select_rows(sql: str, *values: Any) -> list[tuple[Any, ...]]:
+    """For the queries that every API request makes: the ORM takes ten times as long to write one as it takes to run."""
     with connection.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({marks}) {tail}", list(rows))
+        return cursor.execute(sql, values).fetchall()
+
+
+def execute_many(statement: str, rows: Iterable[Sequence[Any]]) -> None:
+    with connection.cursor() as cursor:
+        cursor.executemany(statement, list(rows))
+
+
+def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], tail: str = "") -> None:
+    """`bulk_create` without the model instances, which cost more than the insert. `tail` may be ON CONFLICT."""
+    names, marks = ", ".join(map(_quote, columns)), ", ".join(["%s"] * len(columns))
+    statement = f"INSERT INTO {_quote(model._meta.db_table)} ({names}) VALUES ({marks}) {tail}"
+    execute_many(statement, _adapted(model, columns, rows))
+
+
+def insert_dicts(model: type[Model], rows: Sequence[dict[str, Any]]) -> None:
+    """`insert_rows` for rows that name their columns, all alike. The other columns get their defaults."""
+    if rows:
+        defaults = {f.attname: f.get_default() for f in model._meta.concrete_fields if not (f.null or f.primary_key)}
+        insert_rows(model, list(defaults | rows[0]), (list((defaults | row).values()) for row in rows))
 
 
 def update_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """`bulk_update` without its CASE for every cell. Each row is the new values, then the primary key."""
-    quote = connection.ops.quote_name
-    changes = ", ".join(f"{quote(column)} = %s" for column in columns)
-    with connection.cursor() as cursor:
-        key = quote(str(model._meta.pk.column))
-        cursor.executemany(f"UPDATE {quote(model._meta.db_table)} SET {changes} WHERE {key} = %s", list(rows))
+    changes, key = ", ".join(f"{_quote(column)} = %s" for column in columns), _quote(model._meta.pk.attname)
+    execute_many(
+        f"UPDATE {_quote(model._meta.db_table)} SET {changes} WHERE {key} = %s", _adapted(model, columns, rows)
+    )
+
+
+def _quote(name: str) -> str:
+    return connection.ops.quote_name(name)
+
+
+def _adapted(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
+    """The drivers take numbers, text and bytes as they are."""
+    database, fields = connections["default"], map(model._meta.get_field, columns)
+    special = [(at, field) for at, field in enumerate(fields) if isinstance(field, DateTimeField | JSONField)]
+    for row in rows:
+        if special:
+            row = list(row)
+            for at, field in special:
+                row[at] = field.get_db_prep_save(row[at], database)
+        yield row

@@ -2,8 +2,6 @@
 
 from collections.abc import Collection, Mapping
 
-from django.db import connection
-
 from classify.document import Document
 from webapp.database import insert_rows, update_rows
 from webapp.pages.derived import Derived
@@ -25,10 +23,8 @@ def write_contents(derived: Mapping[int, Derived]) -> None:
 
 def update_listings(derived: Mapping[int, Derived]) -> None:
     """For pages whose content has changed. The model's guess was about the old content, so it is due again."""
-    rows = []
-    for page_id, fetched_at in Page.objects.filter(pk__in=derived).values_list("pk", "fetched_at"):
-        title, summary, *dates = derived[page_id].listing(fetched_at).values()
-        rows.append((title, summary, *map(connection.ops.adapt_datetimefield_value, dates), 0, page_id))
+    pages = Page.objects.filter(pk__in=derived).values_list("pk", "fetched_at")
+    rows = [(*derived[page_id].listing(fetched_at).values(), 0, page_id) for page_id, fetched_at in pages]
     update_rows(Page, ["title", "summary", "published", "date", "filed_by"], rows)
 
 

@@ -11,6 +11,7 @@ _COUNTED = (
     "[阅閱][读讀]|[浏瀏][览覽]|[点點][击擊赞讚阅閱]|[访訪][问問]|[评評][论論]|人[气氣]"
     "|查看|[观觀]看|播放|[转轉][发發]|收藏|分享|跟[帖贴]"
 )
+_SHORT_LINE = 80
 _NUMBER = r"\d[\d.,]{0,15}\s?[万萬wk]?\+?"
 # What changes on a page that nobody has edited: 阅读：1024, 35人评论, 5分钟前.
 _RESTLESS = re.compile(
@@ -28,7 +29,8 @@ def _utf8(text: str) -> bytes:
 
 
 def key_for(url: str) -> str:
-    return _digest(_utf8(url))
+    """Sites link to one article by both HTTP and HTTPS."""
+    return _digest(_utf8(url.removeprefix("https://").removeprefix("http://")))
 
 
 def content_key(place: str, document: Document, originals: Sequence[Original]) -> str:
@@ -41,4 +43,10 @@ def content_key(place: str, document: Document, originals: Sequence[Original]) -
 
 
 def fingerprint(document: Document) -> str:
-    return _digest(_utf8("".join(_RESTLESS.sub("", f"{document.headline}\0{document.text}").split())))
+    # Counters stand on short lines or at an article's ends. A number inside the story is part of it.
+    lines = document.paragraphs
+    kept = [
+        _RESTLESS.sub("", line) if len(line) <= _SHORT_LINE or n in (0, len(lines) - 1) else line
+        for n, line in enumerate(lines)
+    ]
+    return _digest(_utf8(document.headline), _utf8("".join("".join(kept).split())))

@@ -14,7 +14,8 @@ from webapp.accounts.models import User
 from webapp.jobs.models import Attachment, Job, Kind
 from webapp.jobs.queue import enqueue
 from webapp.jobs.running import Run
-from webapp.pages.archive import Arrival, store
+from webapp.pages.archive import store
+from webapp.pages.arrival import Arrival
 from webapp.pages.categories import category_named
 
 #: A batch is one transaction: large enough to be cheap, short enough to keep nobody waiting.
@@ -24,13 +25,13 @@ KEPT_PROBLEMS = 100
 
 def ingest(run: Run, examples: Iterable[Example], on_problem: OnProblem) -> Message:
     """The examples must have their originals. A label in a file counts as a person's."""
-    category, counts = cache(category_named), Counter[str]()
+    category, counts = cache(category_named), Counter(added=0, changed=0, unchanged=0, skipped=0)
 
     def arrivals() -> Iterable[Arrival]:
         for example in examples:
             assert example.original
             if example.document.kind != "article" and example.url and not example.label:
-                counts["not_articles"] += 1  # a saved crawl holds list pages too
+                counts["skipped"] += 1  # a saved crawl holds list pages too
                 continue
             try:
                 label = category(example.label) if example.label else None
@@ -48,18 +49,14 @@ def ingest(run: Run, examples: Iterable[Example], on_problem: OnProblem) -> Mess
             )
 
     for batch in batched(arrivals(), _BATCH_BYTES, lambda arrival: _ROW_BYTES + len(arrival.originals[0].body)):
-        stored = store(batch)
-        counts.update(added=stored.added, changed=stored.changed, unchanged=stored.unchanged, skipped=stored.skipped)
+        counts.update(store(batch).outcomes)
         # The total is not known until the end, so the bar closes in on it.
         run.progress(counts.total() / (counts.total() + 5000), message("Read {count} pages", count=counts.total()))
     run.result.update(counts)
     return message(
         "Added {added} pages; {changed} changed, {unchanged} were there already, "
         "{skipped} were deleted earlier or are not articles",
-        added=counts["added"],
-        changed=counts["changed"],
-        unchanged=counts["unchanged"],
-        skipped=counts["skipped"] + counts["not_articles"],
+        **counts,
     )
 
 

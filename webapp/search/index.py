@@ -8,7 +8,7 @@ import orjson
 from django.db import connection
 
 from classify.parallel import batched
-from webapp.database import insert_rows
+from webapp.database import execute_many, insert_rows
 from webapp.search.models import Entry
 from webapp.search.tokens import Tokens, page_tokens
 
@@ -24,15 +24,12 @@ class SqliteIndex:
         return tokens.astype(">u4").tobytes().hex(" ", 4)
 
     def add(self, rows: Sequence[tuple[int, str]]) -> None:
-        _execute_many("INSERT INTO search_tokens (rowid, tokens) VALUES (%s, %s)", rows)
+        execute_many("INSERT INTO search_tokens (rowid, tokens) VALUES (%s, %s)", rows)
 
     def remove(self, entries: Sequence[tuple[int, str]]) -> None:
         # The index keeps no copy of a row, so it must be told which tokens to forget.
         rows = [(page_id, self.encode(page_tokens(text))) for page_id, text in entries]
-        _execute_many("INSERT INTO search_tokens (search_tokens, rowid, tokens) VALUES ('delete', %s, %s)", rows)
-
-    def clear(self) -> None:
-        _execute_many("INSERT INTO search_tokens (search_tokens) VALUES (%s)", [["delete-all"]])
+        execute_many("INSERT INTO search_tokens (search_tokens, rowid, tokens) VALUES ('delete', %s, %s)", rows)
 
     def candidates(self, wanted: Wanted, latest_first: bool) -> Sql:
         """A FROM clause that names each candidate's row of the pages table `page`."""
@@ -49,13 +46,10 @@ class PostgresIndex:
         return "{" + orjson.dumps(tokens.view(np.int32), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode() + "}"
 
     def add(self, rows: Sequence[tuple[int, str]]) -> None:
-        _execute_many("INSERT INTO search_tokens (page_id, tokens) VALUES (%s, %s)", rows)
+        execute_many("INSERT INTO search_tokens (page_id, tokens) VALUES (%s, %s)", rows)
 
     def remove(self, entries: Sequence[tuple[int, str]]) -> None:
-        _execute_many("DELETE FROM search_tokens WHERE page_id = %s", [[page_id] for page_id, _ in entries])
-
-    def clear(self) -> None:
-        _execute_many("DELETE FROM search_tokens", [[]])
+        execute_many("DELETE FROM search_tokens WHERE page_id = %s", [[page_id] for page_id, _ in entries])
 
     def candidates(self, wanted: Wanted, latest_first: bool) -> Sql:
         condition = " AND ".join(f"({' OR '.join(['tokens @> %s::int[]'] * len(options))})" for options in wanted)
@@ -65,11 +59,6 @@ class PostgresIndex:
         page = "SELECT * FROM pages_page WHERE id = hit.page_id OFFSET 0"
         values = [self.encode(tokens) for options in wanted for tokens in options]
         return f"({hits}) hit, LATERAL ({page}) page", values
-
-
-def _execute_many(statement: str, rows: Sequence[Sequence[Any]]) -> None:
-    with connection.cursor() as cursor:
-        cursor.executemany(statement, rows)
 
 
 def index() -> SqliteIndex | PostgresIndex:

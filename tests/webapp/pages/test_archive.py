@@ -20,14 +20,14 @@ URL = "http://news.test/1.html"
 def test_storing_a_batch_twice_changes_nothing():
     batch = [arrival("甲文", url=URL), arrival("乙文", imported=True), arrival("乙文", imported=True)]
     first, second = store(batch), store(batch)
-    assert (first.added, first.unchanged) == (2, 1)
-    assert (second.added, second.unchanged) == (0, 3)
+    assert first.outcomes == ["added", "added", "unchanged"]
+    assert second.outcomes == ["unchanged"] * 3
     assert first.ids == second.ids
 
 
 def test_an_edit_adds_a_version_and_keeps_the_original_bytes():
     page = add("死亡三人。", "事故", url=URL)
-    add("死亡五人。", "事故续报", url=URL)
+    add("死亡五人。", "事故续报", url=URL.replace("http:", "https:"))
     assert [version.originals[0].body.decode() for version in page.versions.all()] == ["死亡三人。", "死亡五人。"]
     assert Page.objects.get().title == "事故续报"
     assert (Search("三人").count(), Search("五人").count()) == (0, 1)
@@ -43,7 +43,7 @@ def test_an_error_page_never_replaces_an_article():
     page = add("正文。", "标题", url=URL)
     error = arrival("页面不存在", "404", url=URL)
     error.document.kind = "other"
-    assert store([error]).skipped == 1
+    assert store([error]).outcomes == ["skipped"]
     assert documents([page.pk])[page.pk].text == "正文。"
 
 
@@ -55,7 +55,7 @@ def test_an_old_file_does_not_undo_an_edit():
 
 def test_imported_rows_that_share_an_address_stay_apart():
     rows = [arrival(text_on(topic), url="http://news.test/", imported=True) for topic in ("体育", "财经", "健康")]
-    assert (store(rows).added, store(rows).added) == (3, 0)
+    assert store(rows).outcomes + store(rows).outcomes == ["added"] * 3 + ["unchanged"] * 3
 
 
 def test_a_deleted_page_stays_deleted():
@@ -90,7 +90,7 @@ def test_a_source_removed_during_its_crawl_loses_no_page():
     source = channel("体育")
     incoming = arrival("正文", url=URL, source_id=source.pk, claimed=True)
     source.delete()
-    assert store([incoming]).added == 1
+    assert store([incoming]).outcomes == ["added"]
 
 
 def test_rebuilding_restores_text_and_index_and_keeps_labels_and_dates():

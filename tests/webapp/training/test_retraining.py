@@ -64,7 +64,7 @@ def test_a_clearly_worse_version_is_kept_but_not_activated():
     fill()
     train()
     fill(start=50)
-    outcome = train(features="tfidf", classifier="knn", params={"classifier.k": 1, "features.max_terms": 1})
+    outcome = train(features="tfidf", classifier="knn", params={"neighbours": 1, "terms": 1})
     worse, good = ModelVersion.objects.all()
     assert (worse.active, good.active) == (False, True)
     assert "36 newly labelled pages" in str(worse.held_back_message)
