@@ -69,7 +69,7 @@ class Walk:
         if not (listing := self._read_ahead.pop(stop.url, None) or await self._download(stop.url, stop.depth, known)):
             self._diagnosis = None
             return
-        if len(listing.boxes) > 1 and (neighbour := stop.previous or await self._look_ahead(stop, listing)):
+        if listing.boxes and (neighbour := stop.previous or await self._look_ahead(stop, listing)):
             listing.disown_boxes_shared_with(neighbour)
         links = self._take_up(stop, listing)
         wanted, stored = await self._sink.sift(self._plan, links)

@@ -15,6 +15,7 @@ _QUOTED_ADDRESS = re.compile(r"""['"]([^'"\s<>]*(?:/[^'"\s<>]+|\.(?:s?html?|aspx
 _ID = re.compile(r"\d{6}|20\d\d[-/]?\d\d[-/]?\d\d|(?=[a-z]*\d)[0-9a-z]{12}", re.I)
 _VARIABLE = re.compile(r"(?=[a-z]*\d)[0-9a-z]{12,}|\d+", re.I)
 _FOLDER = re.compile(r"/((index|default|main)[_-]?\d*\.\w+)?$", re.I)
+_READ_MORE = re.compile(r"\W*([详詳][细細情]|(?:[阅閱][读讀]|查看)?全文|read more)?\W*", re.I)
 _LIST = re.compile(
     r"[/?&](tags?|search|so|login|register|author|users?|category|topics?|zt\w{0,3}|zhuanti|special|comments?"
     r"|\w*list(?![a-z])[\w-]*|node_\d+|columns?|channel)([/.=?]|$)",
@@ -70,7 +71,8 @@ def shape(url: str) -> str:
     path, _, query = url.split("/", 3)[3].partition("?")
     *folders, name = path.split("/")
     name = re.sub(r"^([a-z%0-9]+-){2,}[a-z%0-9]+", "#", _VARIABLE.sub("#", name), flags=re.I)
-    return "/" * len(folders) + name + "?" + re.sub(r"=[^&]*", "", query)
+    depth = 0 if name[0:1].isalpha() and _ID.search(path.rpartition("/")[2]) else len(folders)
+    return "/" * depth + name + "?" + re.sub(r"=[^&]*", "", query)
 
 
 def article_like(anchors: list[Anchor]) -> set[str]:
@@ -82,15 +84,18 @@ def article_like(anchors: list[Anchor]) -> set[str]:
     shapes = {url: shape(url) for url in words}
     headlined = {url for url, text in words.items() if is_headline(text)}
     peers, all_peers = Counter(shapes[url] for url in headlined), Counter(shapes.values())
+    ids_are_usual = sum(map(has_id, headlined)) > max(10, 0.8 * len(headlined))
 
     def plausible(url: str) -> bool:
         tail = "/" + url.split("/", 3)[3]
         mostly_headlines = peers[shapes[url]] >= max(2, all_peers[shapes[url]] / 2)
         if _LIST.search(tail) and not (has_id(url) and url in headlined):
             return url in headlined and mostly_headlines and peers[shapes[url]] >= 5
-        if _FOLDER.search(tail):
-            return url in headlined and (has_id(url) or mostly_headlines)
-        return url in headlined or (mostly_headlines and bool(re.search(r"\d", tail)))
+        if _FOLDER.search(tail) or (ids_are_usual and not has_id(url)):
+            return url in headlined and (has_id(url) or (mostly_headlines and peers[shapes[url]] >= 3))
+        if url in headlined or (has_id(url) and peers[shapes[url]] >= 2 and _READ_MORE.fullmatch(words[url])):
+            return True
+        return mostly_headlines and bool(re.search(r"\d", tail))
 
     def numbered_page(url: str) -> bool:
         tail = "/" + url.split("/", 3)[3]

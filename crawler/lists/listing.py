@@ -11,7 +11,7 @@ from crawler.reasons import Reason
 class Listing:
     #: Links to articles, in the page's order.
     links: list[Link] = field(default_factory=list)
-    #: The own links that only their place on the page vouches for, box by box.
+    #: Where the own links are in several boxes: those that only their place on the page speaks for.
     boxes: list[list[Link]] = field(default_factory=list)
     #: The reason and the link's words, by address.
     skipped: dict[str, tuple[Reason, str]] = field(default_factory=dict)

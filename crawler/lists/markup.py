@@ -6,10 +6,11 @@ from classify.parsing.html import build_tree
 from classify.sites import site_of
 from crawler.diagnosis import diagnose
 from crawler.lists.anchors import Anchor, article_like, base_url, find_anchors
+from crawler.lists.boxes import Divider, own_links
 from crawler.lists.listing import Listing
 from crawler.lists.pager import next_link, unlinked_next_pages
-from crawler.lists.regions import Box, Doubt, Regions
 from crawler.lists.scope import Scope
+from crawler.lists.signs import Doubt, heading_doubt
 from crawler.plan import Link, Plan
 from crawler.reasons import Reason
 from crawler.urls import is_file, is_home, resolve
@@ -43,11 +44,14 @@ def read_markup(markup: str, url: str, encoding: str, plan: Plan, depth: int = 0
     urls -= {url, *listing.next_pages}
     articles, others = [a for a in anchors if a.url in urls], [a for a in anchors if a.url not in urls]
     headings = tree.css("h1")
-    title = " ".join(node.text() for node in [*tree.css("title")[:1], *(headings if len(headings) == 1 else [])])
-    scope = Scope(url, title, urls)
-    landmarks = [pager.node] if pager else headings if len(headings) == 1 else []
-    boxes = Regions(articles, others, landmarks, scope).boxes(tree.body) if tree.body else []
-    _add_links(listing, articles, _own_boxes(boxes, scope, bool(plan.link_pattern)), scope)
+    heading = headings[0] if len(headings) == 1 and not heading_doubt(headings[0].text()) else None
+    scope = Scope(url, " ".join(node.text() for node in (tree.css_first("title"), heading) if node), urls, anchors)
+    boxes = list(Divider(articles, pager.node if pager else heading, scope).divide(tree.body)) if tree.body else []
+    if plan.link_pattern:
+        own = [box.urls for box in [box for box in boxes if box.doubt < Doubt.CERTAIN] or boxes]
+    else:
+        own = own_links(boxes, scope, paged=bool(pager))
+    _add_links(listing, articles, own, scope)
 
     for anchor in others:
         reason = Reason.FILE if is_file(anchor.url) else Reason.PATTERN if plan.link_pattern else Reason.NAVIGATION
@@ -64,19 +68,7 @@ def read_markup(markup: str, url: str, encoding: str, plan: Plan, depth: int = 0
     return listing
 
 
-def _own_boxes(boxes: list[Box], scope: Scope, by_pattern: bool) -> list[Box]:
-    possible = [box for box in boxes if box.doubt < Doubt.CERTAIN]
-    if by_pattern:
-        return possible or boxes
-
-    def is_own(box: Box) -> bool:
-        urls = {anchor.url for anchor in box.anchors}
-        return scope.vouches_for(urls) if box.doubt else scope.share_inside(urls) != 0
-
-    return list(filter(is_own, possible)) or [box for box in possible if box.doubt == Doubt.NONE]
-
-
-def _add_links(listing: Listing, articles: list[Anchor], own: list[Box], scope: Scope) -> None:
+def _add_links(listing: Listing, articles: list[Anchor], own: list[list[str]], scope: Scope) -> None:
     links: dict[str, Link] = {}
     for anchor in articles:
         link = links.setdefault(anchor.url, Link(anchor.url, own=False))
@@ -84,10 +76,10 @@ def _add_links(listing: Listing, articles: list[Anchor], own: list[Box], scope: 
             link.text = max(link.text, anchor.text, key=len)
     listing.links = list(links.values())
     for box in own:
-        members = [links[url] for url in dict.fromkeys(anchor.url for anchor in box.anchors)]
-        for link in members:
-            link.own = True
-        listing.boxes.append([] if scope.vouches_for([link.url for link in members]) else members)
+        for url in box:
+            links[url].own = True
+        if len(own) > 1 and not (scope.is_exact and all(map(scope.contains, box))):
+            listing.boxes.append([links[url] for url in box])
 
 
 def _sections(others: list[Anchor], scope: Scope, everywhere: bool) -> list[str]:

@@ -40,11 +40,13 @@ def following_page(url: str) -> list[str]:
 
 def next_link(anchors: list[Anchor], url: str, depth: int) -> Anchor | None:
     """By its words or, failing that, by the next number in a row of page numbers."""
-    anchors = [anchor for anchor in anchors if anchor.url != url]
+    anchors, path = [anchor for anchor in anchors if anchor.url != url], url.partition("?")[0] + "?"
     for anchor in anchors:
         attributes = anchor.node.attrs
         names = anchor.text, attributes.get("title"), attributes.get("aria-label"), attributes.get("rel")
-        if any(name and NEXT.fullmatch(name) for name in names):
+        words = next((name for name in names if name and NEXT.fullmatch(name)), None)
+        # A plain "next" may as well turn a carousel to its next article.
+        if words and (re.search("[页頁]|page", words, re.I) or page_number(anchor.url) or anchor.url.startswith(path)):
             return anchor
     numbered = [anchor for anchor in anchors if page_number(anchor.url) and _is_same_list(url, anchor.url)]
     for anchor in numbered:

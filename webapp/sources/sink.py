@@ -100,17 +100,11 @@ def _store(articles: list[tuple[Tally, Finding]]) -> None:
         for tally, finding in articles
         if finding.document
     ]
-    for (tally, finding), outcome in zip(articles, _outcomes(arrivals) if arrivals else [], strict=True):
+    for (tally, finding), outcome in zip(articles, store(arrivals).outcomes if arrivals else [], strict=True):
         if outcome == "skipped":
             finding.reason = Reason.DELETED
         elif outcome != "unchanged" or not finding.link.revisit:
             tally.counts[outcome] += 1
-
-
-def _outcomes(arrivals: list[Arrival]) -> list[str]:
-    stored = store(arrivals)
-    kinds = iter(["added"] * stored.added + ["changed"] * stored.changed + ["unchanged"] * stored.unchanged)
-    return [next(kinds) if page_id else "skipped" for page_id in stored.ids]
 
 
 def _record(batch: list[tuple[Tally, Event]]) -> None:

@@ -1,0 +1,63 @@
+"""What a box's markup and heading say against its being the channel's own list."""
+
+import re
+from enum import IntEnum
+
+from selectolax.lexbor import LexborNode
+
+
+class Doubt(IntEnum):
+    NONE = 0
+    #: Named for its place, such as "right". The largest of its siblings is the main column, whatever its name.
+    SLIGHT = 1
+    #: It counts only if its links' addresses vouch for it.
+    STRONG = 2
+    CERTAIN = 3
+
+
+_TAGS = {"nav": Doubt.CERTAIN, "footer": Doubt.CERTAIN, "aside": Doubt.CERTAIN, "header": Doubt.SLIGHT}
+_NAMES = {
+    Doubt.CERTAIN: re.compile(
+        r"(?<!with )(?<!has )(?<!no )\b(foot(er)?|copyright|a?side(bar|r|box)?|\w*rank(ing|list)?s?|paihang\w*|phb?"
+        r"|most ?(read|view|pop)\w*|popular|trending|top ?10|sponsor\w*)\b"
+    ),
+    Doubt.STRONG: re.compile(
+        r"\b(\w*nav(bar|igation)?|menu|ads?|adv(ert\w*)?|guanggao|promo\w*|cross\w*|relat\w+|guess)\b"
+    ),
+    Doubt.SLIGHT: re.compile(r"\b(hot\w*|rec(om\w*)?|tuijian|tj|right\w*|left\w*|fr|r|head(er)?|top ?bar|others?)\b"),
+}
+_HEADINGS = {
+    Doubt.CERTAIN: re.compile(
+        r"排[行名]|[热熱日周週月击擊读讀论論气氣闻聞]榜|榜[单單]$|[热熱][门門文搜帖读讀评評]|最[多热熱受]|人[气氣]|猜[你您]|都在[看读讀]"
+        r"|[你您](可能|[还還]|也)|(其[他它]|[别別]的)([频頻]道|[栏欄]目|版[块塊])|全站|^[广廣]告|^(商[业業])?推[广廣]|[赞贊]助|友情|合作伙伴"
+        r"|top ?\d|most |popular|trending|sponsor",
+        re.I,
+    ),
+    Doubt.STRONG: re.compile(r"相[关關]|延伸|[频頻]道|其[他它]|[为為][你您]|related", re.I),
+    Doubt.SLIGHT: re.compile(r"推[荐薦]|[热熱][点點]|精[选選彩]|[图圖][片文]|recommend", re.I),
+}
+_WRAPPER = re.compile(r"\b(content|main|wrap(per)?|container|layout|page|body|list)\b")
+_ADVERTISEMENT = re.compile(r"\W*([广廣]告|推[广廣]|[赞贊]助)\W*")
+_WORD_BREAK = re.compile(r"[^A-Za-z0-9]+|(?<=[a-z])(?=[A-Z0-9])")
+
+
+def _graded(text: str, patterns: dict[Doubt, re.Pattern[str]]) -> Doubt:
+    return next((doubt for doubt, pattern in patterns.items() if pattern.search(text)), Doubt.NONE)
+
+
+def markup_doubt(node: LexborNode, holds_everything: bool) -> Doubt:
+    attributes = node.attributes
+    if attributes.get("role") in ("navigation", "complementary", "contentinfo"):
+        return Doubt.CERTAIN
+    words = _WORD_BREAK.sub(" ", f"{attributes.get('id') or ''} {attributes.get('class') or ''}").lower()
+    if holds_everything and _WRAPPER.search(words) and "rank" not in words:  # such as "content sidebar-right"
+        return Doubt.NONE
+    return max(_graded(words, _NAMES), _TAGS.get(node.tag or "", Doubt.NONE))
+
+
+def heading_doubt(heading: str) -> Doubt:
+    return _graded(heading, _HEADINGS)
+
+
+def is_advertisement(item: LexborNode) -> bool:
+    return any(map(_ADVERTISEMENT.fullmatch, item.text(separator="\n").split("\n")))
