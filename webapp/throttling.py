@@ -27,7 +27,7 @@ RATES: dict[Kind, Rate] = {
     "login": Rate(8, 120),
     "login_address": Rate(30, 30),
     "login_account": Rate(30, 60),
-    "categorize": Rate(20_000, 0.002),
+    "categorize": Rate(10_000, 0.01),
     "fetch": Rate(300, 0.5),
     "upload": Rate(30, 10),
 }

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 urlpatterns = [
+    path("api/", include("webapp.api.urls")),
     path("", include("webapp.accounts.urls")),
 ]
 

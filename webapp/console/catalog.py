@@ -18,6 +18,7 @@ ARCHIVE_COMMANDS = {
     "export": "Print every page of the archive.",
     "refile": "File the archive again with the active model.",
     "rebuild": "Parse and index every page again from its original.",
+    "token": "Add, list or revoke API tokens.",
     "backup": "Copy the whole archive to one file.",
     "restore": "Bring back an archive from a backup.",
     "service": "Run one service (web, worker or beat) of a deployment on several machines.",

@@ -1,18 +1,21 @@
 """The active model, kept warm in each process, and the pointer that says which one it is."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
-from uuid import UUID
 
 from classify.document import Document
 from classify.errors import InputError
-from webapp.database import writing
+from webapp.database import select_rows, writing
 from webapp.training.models import ModelFile, ModelVersion
 
 if TYPE_CHECKING:
     from classify.model import Model
+
+#: Or each of the web server's threads would load its own copy of a new version.
+_loading = threading.Lock()
 
 
 class Guess(NamedTuple):
@@ -37,15 +40,17 @@ class ActiveModel:
 
 
 @lru_cache(maxsize=1)
-def _load(number: int, uid: UUID) -> ActiveModel:
+def _load(number: int, uid: object) -> ActiveModel:
     from classify.model import Model
 
     return ActiveModel(number, Model.from_bytes(bytes(ModelFile.objects.get(pk=number).data)))
 
 
 def active_model() -> ActiveModel | None:
-    version = ModelVersion.objects.filter(active=True).values_list("pk", "uid").first()
-    return _load(*version) if version else None
+    if not (rows := select_rows("SELECT id, uid FROM training_modelversion WHERE active")):
+        return None
+    with _loading:
+        return _load(*rows[0])
 
 
 def require_model() -> ActiveModel:

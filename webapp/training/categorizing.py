@@ -3,11 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from classify.document import Document
+from webapp.database import select_rows
 from webapp.pages.models import Category
 from webapp.training.active import ActiveModel
-from webapp.training.models import ModelLabel
+
+_LABELS = """
+    SELECT label.name, category.id, category.name
+    FROM training_modellabel label JOIN pages_category category ON category.id = label.category_id
+    WHERE label.version_id = %s
+"""
 
 
 @dataclass(frozen=True)
@@ -23,9 +30,15 @@ class Answer:
     words: list[tuple[str, float]]
 
 
+@lru_cache(maxsize=1000)
+def _category(pk: int, name: str) -> Category:
+    """The name is part of the key, so a renamed category is never served stale."""
+    return Category(pk, name)
+
+
 def categories_by_label(model: ActiveModel) -> dict[str, Category | None]:
-    labels = ModelLabel.objects.filter(version=model.number).select_related("category")
-    return {label.name: label.category for label in labels}
+    current = {label: _category(pk, name) for label, pk, name in select_rows(_LABELS, model.number)}
+    return {label: current.get(label) for label in model.model.labels}
 
 
 def categorize(model: ActiveModel, documents: Sequence[Document], explain: bool = False) -> list[Answer]:
@@ -44,7 +57,7 @@ def categorize(model: ActiveModel, documents: Sequence[Document], explain: bool 
                 known=prediction.known,
                 accepted=prediction.accepted and best is not None,
                 top=sorted(shares.items(), key=lambda share: (share[0] != best, -share[1])),
-                words=model.model.explain(document) if explain else [],
+                words=model.model.explain(document, prediction.label) if explain else [],
             )
         )
     return answers

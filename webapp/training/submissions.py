@@ -1,6 +1,7 @@
 """From what someone gives the site or the API to categorize, to a `Document`, within the limits of size and rate."""
 
 import threading
+from collections.abc import Sequence
 
 from django.http import HttpRequest
 
@@ -12,18 +13,21 @@ from webapp.sources.models import Source
 from webapp.text import storable
 from webapp.throttling import RateLimited, requester, throttle
 
-#: A long document counts as one page for each so many bytes.
-PAGE_BYTES = 100_000
+_BYTES_A_REQUEST, _ITEMS_A_REQUEST = 250_000, 10
 #: Half of the web server's threads, so that slow sites cannot hold them all.
 _downloads = threading.BoundedSemaphore(4)
+
+
+def text_original(content: str, format: Format, title: str) -> Original:
+    return Original(content.encode(errors="ignore"), format, encoding="utf-8", title=storable(title))
 
 
 def read_text(
     request: HttpRequest, content: str, format: Format = "text", *, title: str = "", units: bool = False
 ) -> Document:
     """Plain text, HTML or XML."""
-    original = Original(content.encode(errors="ignore"), format, encoding="utf-8", title=storable(title))
-    return _parse(request, original, units)
+    charge(request, [original := text_original(content, format, title)])
+    return parse(original, units)
 
 
 def read_url(request: HttpRequest, url: str, *, units: bool = False) -> tuple[Document, str]:
@@ -39,7 +43,7 @@ def read_url(request: HttpRequest, url: str, *, units: bool = False) -> tuple[Do
         original, address = fetch_page(address, intranet=_may_reach_intranet(request, address))
     finally:
         _downloads.release()
-    return _parse(request, original, units), address
+    return parse(original, units), address
 
 
 def _may_reach_intranet(request: HttpRequest, address: str) -> bool:
@@ -49,8 +53,13 @@ def _may_reach_intranet(request: HttpRequest, address: str) -> bool:
     return administrator and Source.objects.filter(intranet=True, url__startswith=server).exists()
 
 
-def _parse(request: HttpRequest, original: Original, units: bool) -> Document:
-    throttle("categorize", requester(request), 1 + (len(original.body) + len(original.title)) // PAGE_BYTES)
+def charge(request: HttpRequest, originals: Sequence[Original]) -> None:
+    """Count them against the caller's rate limit, by the work that they make."""
+    size = sum(len(original.body) + len(original.title) for original in originals)
+    throttle("categorize", requester(request), 1 + size // _BYTES_A_REQUEST + len(originals) // _ITEMS_A_REQUEST)
+
+
+def parse(original: Original, units: bool) -> Document:
     try:
         document = parse_original(original, units=units)
     except InputError as error:

@@ -1,0 +1,170 @@
+from io import BytesIO
+from typing import Annotated, Any, Self
+
+from django.http import HttpRequest
+from ninja import Router
+from ninja.errors import HttpError
+from pydantic import ConfigDict, Field, StrictInt, model_validator
+
+from classify.document import Document
+from classify.errors import InputError
+from classify.example import Format, Original
+from classify.inputs.entries import read_original
+from webapp.api.auth import READER
+from webapp.api.errors import Problem, problem_from
+from webapp.api.shapes import MAX_ID, Input, Output
+from webapp.training import categorizing, submissions
+from webapp.training.active import ActiveModel, require_model
+
+MAX_BATCH = 1000
+MAX_BATCH_URLS = 10
+_FORMATS: tuple[Format, ...] = ("text", "html", "xml")
+_EXAMPLE = {"title": "主队加时绝杀", "text": "昨晚的联赛半决赛中，主队凭借加时赛的进球淘汰对手，晋级决赛。"}
+_RAW = {"schema": {"type": "string", "format": "binary"}}
+
+router = Router(auth=READER)
+
+
+class Submission(Input):
+    """Give one of `text`, `html` and `xml`, or else a `url` to download."""
+
+    id: Annotated[str, Field(max_length=2000)] | Annotated[StrictInt, Field(ge=-MAX_ID, le=MAX_ID)] | None = Field(
+        None, description="Returned as it is."
+    )
+    title: str | None = Field(None, max_length=2000, description="The headline. It may stand alone.")
+    text: str | None = None
+    html: str | None = None
+    xml: str | None = None
+    url: str | None = Field(None, max_length=2000, description="Downloaded only if no content comes with it.")
+
+    @model_validator(mode="after")
+    def _one_content(self) -> Self:
+        if sum(bool(getattr(self, name)) for name in _FORMATS) > 1:
+            raise ValueError("Give only one of text, html and xml")
+        return self
+
+    def original(self) -> Original | None:
+        """None if it is to be downloaded."""
+        format = next((name for name in _FORMATS if getattr(self, name)), "text")
+        content = getattr(self, format) or ""
+        return None if self.url and not content else submissions.text_original(content, format, self.title or "")
+
+
+class Single(Submission):
+    """Give one of `text`, `html` and `xml`, or else a `url` to download."""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [{**_EXAMPLE, "explain": True}]})
+
+    explain: bool = Field(False, description="Add the deciding words.")
+
+
+class Batch(Input):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"items": [{"id": "a1", **_EXAMPLE}]}]})
+
+    items: list[Submission] = Field(max_length=MAX_BATCH)
+    explain: bool = Field(False, description="Add the deciding words.")
+
+
+class Candidate(Output):
+    label: str
+    probability: float
+
+
+class Word(Output):
+    word: str
+    weight: float
+
+
+class Answer(Output):
+    id: str | int | None
+    label: str | None = Field(description="The best category, accepted or not. Null if it has since been deleted.")
+    confidence: float = Field(description="The probability that `label` is the right one among the categories.")
+    known: float = Field(description="From 0 to 1: whether the page belongs to any trained category.")
+    accepted: bool = Field(description="False means “none of these”.")
+    top: list[Candidate]
+    words: list[Word] | None = Field(description="The deciding words, if `explain` was set.")
+    title: str
+    kind: str = Field(description="`article`, or `other` for a list, home or error page.")
+    model: int = Field(description="The version that answered.")
+
+
+class Refusal(Output):
+    id: str | int | None
+    error: Problem
+
+
+class Answers(Output):
+    items: list[Answer | Refusal] = Field(description="One for each item, in order.")
+
+
+def _model() -> ActiveModel:
+    try:
+        return require_model()
+    except InputError as error:
+        raise HttpError(409, str(error)) from None
+
+
+def _read(request: HttpRequest, model: ActiveModel, item: Submission, original: Original | None) -> Document:
+    if original:
+        return submissions.parse(original, model.needs_units)
+    return submissions.read_url(request, item.url or "", units=model.needs_units)[0]
+
+
+def _answers(model: ActiveModel, pages: list[tuple[Any, Document]], explain: bool) -> list[Answer]:
+    """Each page comes with the caller's id for it."""
+    answers = categorizing.categorize(model, [document for _, document in pages], explain)
+    return [
+        Answer(
+            id=reference,
+            label=answer.category.name if answer.category else None,
+            confidence=answer.confidence,
+            known=answer.known,
+            accepted=answer.accepted,
+            top=[Candidate(label=category.name, probability=share) for category, share in answer.top],
+            words=[Word(word=word, weight=weight) for word, weight in answer.words] if explain else None,
+            title=document.headline,
+            kind=document.kind,
+            model=model.number,
+        )
+        for (reference, document), answer in zip(pages, answers, strict=True)
+    ]
+
+
+@router.post("/categorize", response=Answer)
+def categorize(request: HttpRequest, body: Single) -> Answer:
+    """Categorize one text, page or address with the active model. Nothing is stored."""
+    model = _model()
+    if original := body.original():
+        submissions.charge(request, [original])
+    return _answers(model, [(body.id, _read(request, model, body, original))], body.explain)[0]
+
+
+@router.post("/categorize/batch", response=Answers)
+def categorize_batch(request: HttpRequest, body: Batch) -> Answers:
+    """Up to 1,000 items, of which 10 may be addresses. An item that cannot be read gets an `error` of its own."""
+    model, originals = _model(), [item.original() for item in body.items]
+    if originals.count(None) > MAX_BATCH_URLS:
+        raise HttpError(413, f"A batch may have at most {MAX_BATCH_URLS} addresses to download")
+    submissions.charge(request, list(filter(None, originals)))
+    pages, refusals = [], {}
+    for position, (item, original) in enumerate(zip(body.items, originals, strict=True)):
+        try:
+            pages.append((item.id, _read(request, model, item, original)))
+        except InputError as error:
+            refusals[position] = Refusal(id=item.id, error=problem_from(error))
+    answers = iter(_answers(model, pages, body.explain))
+    return Answers(items=[refusals.get(position) or next(answers) for position in range(len(originals))])
+
+
+@router.post(
+    "/categorize/file",
+    response=Answer,
+    openapi_extra={"requestBody": {"required": True, "content": {"application/octet-stream": _RAW}}},
+)
+def categorize_file(request: HttpRequest, explain: bool = False) -> Answer:
+    """The body is one saved HTML, XML or text file, in any encoding. Its Content-Type may name format and charset."""
+    if request.content_type == "multipart/form-data":
+        raise HttpError(400, "Send the file itself as the body, not as a form: curl --data-binary @FILE")
+    model, original = _model(), read_original("", BytesIO(request.body), request.META.get("CONTENT_TYPE", ""))
+    submissions.charge(request, [original])
+    return _answers(model, [(None, submissions.parse(original, model.needs_units))], explain)[0]

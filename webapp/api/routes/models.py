@@ -1,0 +1,68 @@
+from typing import Any
+
+from django.db.models import Exists, OuterRef
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Query, Router
+from pydantic import AliasPath, Field
+
+from classify.evaluation import CoveragePoint, Scores
+from webapp.accounts.access import SignedInRequest
+from webapp.api.auth import READER
+from webapp.api.routes.jobs import JobState
+from webapp.api.shapes import Listing, Moment, Output, Paging, Shown
+from webapp.jobs.models import Job
+from webapp.training.models import ModelFile, ModelVersion, Protocol
+from webapp.training.refiling import switch_to
+
+_VERSIONS = ModelVersion.objects.annotate(kept=Exists(ModelFile.objects.filter(version=OuterRef("pk"))))
+
+router = Router()
+
+
+class Version(Output):
+    id: int
+    active: bool
+    kept: bool = Field(description="Whether it can still be activated. An old version keeps only its scores.")
+    created_at: Moment
+    features: str = Field(validation_alias=AliasPath("recipe", "features"))
+    classifier: str = Field(validation_alias=AliasPath("recipe", "classifier"))
+    pages: int = Field(description="The labelled pages that it was trained on.")
+    protocol: Protocol = Field(validation_alias="headline_protocol", description="How the next two were measured.")
+    accuracy: float | None = Field(None, validation_alias=AliasPath("headline", "accuracy"))
+    macro_f1: float | None = Field(None, validation_alias=AliasPath("headline", "macro", "f1"))
+    remarks: list[Shown] = Field(validation_alias="remark_messages")
+    held_back: Shown | None = Field(validation_alias="held_back_message", description="Why it was not activated.")
+
+
+class Metrics(Version):
+    recipe: dict[str, Any]
+    threshold: float = Field(description="A page is accepted when `known` reaches it.")
+    scores: dict[Protocol, Scores] = Field(description="On held-out pages, under the names used at training.")
+    coverage: list[CoveragePoint] = Field(description="Precision against coverage, as the threshold moves.")
+
+
+@router.get("/models", response=Listing[Version], auth=READER)
+def list_models(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
+    """Every version with its headline scores, the latest first."""
+    return paging.of(_VERSIONS.defer("coverage"))
+
+
+@router.get("/models/{int:version}", response=Metrics, auth=READER)
+def get_model(request: HttpRequest, version: int) -> ModelVersion:
+    """Precision, recall and F1 by category with 95% intervals, their averages, and the confusion matrix."""
+    return get_object_or_404(_VERSIONS, pk=version)
+
+
+@router.post("/models/{int:version}/activate", response={202: JobState})
+def activate_model(request: SignedInRequest, version: int) -> Job:
+    """The version answers from now on. The job that is returned files the archive again."""
+    return switch_to(get_model(request, version), request.user)
+
+
+@router.get("/metrics", response=Metrics, auth=READER)
+def get_metrics(request: HttpRequest) -> ModelVersion:
+    """The scores of the active model."""
+    if version := _VERSIONS.filter(active=True).first():
+        return version
+    raise Http404("There is no model yet")

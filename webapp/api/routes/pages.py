@@ -1,0 +1,116 @@
+from typing import Annotated, Any, Literal
+
+from django.http import Http404, HttpRequest
+from ninja import Query, Router
+from pydantic import BaseModel, Field
+
+from webapp.api.auth import EDITOR, READER
+from webapp.api.routes.categories import existing_category
+from webapp.api.shapes import MAX_ID, CategoryName, Id, Listing, Moment, Output, Paging
+from webapp.console.selecting import filters_from
+from webapp.pages.archive import delete_pages, key_for
+from webapp.pages.exporting import page_rows
+from webapp.pages.models import Category, Page
+from webapp.search.highlighting import snippet
+from webapp.search.query import MAX_LENGTH
+from webapp.search.results import Search, Sort
+
+Origin = Literal["person", "source", "model"]
+Day = Annotated[str, Field(max_length=50)]
+
+router = Router(auth=READER)
+
+
+class Article(Output):
+    id: int
+    url: str
+    title: str
+    category: str | None
+    category_from: Origin | None = Field(description="`person` with no category means “none of these”.")
+    confidence: float | None = Field(description="Only where the category is the model's.")
+    site: str
+    published: Moment | None
+    fetched_at: Moment
+    story: int = Field(description="Reprints of one story share it.")
+    reference: str = Field(description="The id that an imported row came with.")
+    text: str
+
+
+class Hit(Article):
+    snippet: str = Field(description="The passage around the first match, as plain text.")
+
+
+class Hits(Listing[Hit]):
+    capped: bool = Field(description="Counting stopped at 10,000, so every count is a lower bound. Paging goes on.")
+    categories: dict[str, int] = Field(description="The matches in each category.")
+    sites: dict[str, int] = Field(description="The matches on each of the 100 sites that have most.")
+
+
+class Selection(BaseModel):
+    category: CategoryName | None = Field(None, examples=[""])
+    uncategorized: bool = Field(False, description="Only pages with no category.")
+    site: str = Field("", description="Such as example.com.")
+
+
+class SearchQuery(Selection):
+    q: str = Field("", max_length=MAX_LENGTH, description='Words, "phrases", OR, and -excluded words.')
+    since: Day | None = Field(None, description="The first day, such as 2026-03-01.")
+    until: Day | None = Field(None, description="The last day.")
+    sort: Sort = "relevance"
+
+
+class PageQuery(Selection):
+    category_from: Origin | None = None
+    source: Id | None = None
+    url: str = ""
+    after: int = Field(0, ge=0, le=MAX_ID, description="Only pages with a greater id: those stored since that one.")
+
+
+def article(page_id: int) -> dict[str, Any]:
+    if not 0 < page_id <= MAX_ID or not (rows := list(page_rows([page_id]))):
+        raise Http404(f"There is no page {page_id}")
+    return rows[0]
+
+
+@router.get("/search", response=Hits)
+def search(request: HttpRequest, query: Query[SearchQuery], paging: Query[Paging]) -> dict[str, Any]:
+    """Every page that contains the query, in simplified or traditional characters. With no query, the newest."""
+    found = Search(query.q, filters_from(query.model_dump()), query.sort)
+    ids, names = found.ids(paging.end + 1), dict(Category.objects.values_list("pk", "name"))
+    rows = page_rows(ids[paging.offset : paging.end])
+    return {
+        "count": found.count(),
+        "capped": found.capped,
+        "next_offset": paging.end if len(ids) > paging.end else None,
+        "items": [row | {"snippet": snippet(row["text"], found.query.terms)} for row in rows],
+        "categories": {names[pk]: count for pk, count in found.category_counts().most_common() if pk in names},
+        "sites": dict(found.site_counts().most_common(100)),
+    }
+
+
+@router.get("/pages", response=Listing[Article])
+def list_pages(request: HttpRequest, query: Query[PageQuery], paging: Query[Paging]) -> dict[str, Any]:
+    """In the order in which they were stored, so that new arrivals do not shift the pages being read."""
+    wanted = {
+        "category": query.category and existing_category(query.category),
+        "category__isnull": query.uncategorized,
+        "category_from": query.category_from,
+        "site": query.site.strip().lower(),
+        "source": query.source,
+        "key": query.url and key_for(query.url),
+        "pk__gt": query.after,
+    }
+    pages = Page.objects.filter(**{lookup: value for lookup, value in wanted.items() if value})
+    listing = paging.of(pages.order_by("pk").values_list("pk", flat=True))
+    return listing | {"items": list(page_rows(listing["items"]))}
+
+
+@router.get("/pages/{int:page_id}", response=Article)
+def get_page(request: HttpRequest, page_id: int) -> dict[str, Any]:
+    return article(page_id)
+
+
+@router.delete("/pages/{int:page_id}", response={204: None}, auth=EDITOR)
+def delete_page(request: HttpRequest, page_id: int) -> None:
+    """For good: no crawl or import brings it back."""
+    delete_pages([article(page_id)["id"]])

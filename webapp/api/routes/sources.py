@@ -1,0 +1,100 @@
+from typing import Any
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Query, Router
+from pydantic import ConfigDict, Field
+
+from webapp.api.shapes import CategoryName, Input, Listing, Moment, Output, Paging, Shown
+from webapp.database import writing
+from webapp.pages.categories import category_named
+from webapp.sources import editing
+from webapp.sources.models import DEFAULT_DELAY, Schedule, Source
+
+_SOURCES = Source.objects.select_related("category", "last_crawl")
+
+router = Router()
+
+
+class SourceChanges(Input):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"schedule": 1440}]})
+
+    url: str = ""
+    name: str = ""
+    category: CategoryName | None = Field(None, description="Created if need be. Null makes a mixed source.")
+    schedule: Schedule = Schedule.HOURLY
+    enabled: bool = True
+    intranet: bool = Field(False, description="Lets the crawler reach a private network.")
+    delay: float = Field(DEFAULT_DELAY, description="Seconds between requests.")
+    encoding: str = ""
+    link_pattern: str = Field("", description="A regular expression that articles' addresses match.")
+    content_selector: str = Field("", description="A CSS selector for the article's text.")
+
+
+class NewSource(SourceChanges):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"url": "https://example.com/ty/", "category": "体育"}]})
+
+    url: str
+
+
+class CrawlRecord(Output):
+    started_at: Moment
+    finished_at: Moment
+    added: int
+    changed: int
+    unchanged: int
+    skipped: dict[str, int] = Field(description="The links that were left out, by reason.")
+    problem: Shown | None = Field(validation_alias="problem_message", description="Why it yielded nothing.")
+    remark: Shown | None = Field(validation_alias="remark_message", description="Why it ended early.")
+
+
+class SavedSource(Output):
+    id: int
+    url: str
+    name: str
+    site: str
+    category: Shown | None
+    schedule: int
+    enabled: bool
+    intranet: bool
+    delay: float
+    encoding: str
+    link_pattern: str
+    content_selector: str
+    next_run_at: Moment = Field(description="It counts only if the source is enabled and has a schedule.")
+    last_new_at: Moment | None = Field(description="When it last brought a new article.")
+    last_crawl: CrawlRecord | None
+
+
+@router.get("/sources", response=Listing[SavedSource])
+def list_sources(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
+    return paging.of(_SOURCES.all())
+
+
+@router.post("/sources", response={201: SavedSource})
+def add_source(request: HttpRequest, body: NewSource) -> Source:
+    """A channel page or feed. Unless its `schedule` is 0, the scheduler starts its first crawl."""
+    return editing.add_source(**body.model_dump() | {"category": body.category or ""})
+
+
+@router.get("/sources/{int:source_id}", response=SavedSource)
+def get_source(request: HttpRequest, source_id: int) -> Source:
+    return get_object_or_404(_SOURCES, pk=source_id)
+
+
+@router.patch("/sources/{int:source_id}", response=SavedSource)
+def change_source(request: HttpRequest, source_id: int, body: SourceChanges) -> Source:
+    """Only the fields that are sent change. The source's labels follow it to a new category."""
+    with writing():  # a refused change leaves no new category behind
+        source, changes = get_source(request, source_id), body.model_dump(exclude_unset=True)
+        if "category" in changes:
+            changes["category"] = category_named(body.category) if body.category else None
+        for name, value in changes.items():
+            setattr(source, name, value)
+        return editing.save_source(source)
+
+
+@router.delete("/sources/{int:source_id}", response={204: None})
+def remove_source(request: HttpRequest, source_id: int) -> None:
+    """Its pages stay, with their labels."""
+    editing.remove_source(get_source(request, source_id))

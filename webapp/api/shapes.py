@@ -1,0 +1,58 @@
+"""What the schemas of all routes share, and pagination."""
+
+from datetime import datetime
+from typing import Annotated, Any, Generic, TypeVar
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from webapp.pages.models import CATEGORY_NAME_LENGTH
+
+MAX_LIMIT = 500
+#: The largest integer that JavaScript reads exactly.
+MAX_ID = 2**53 - 1
+_MAX_FIELDS = 50
+
+Id = Annotated[int, Field(ge=1, le=MAX_ID)]
+CategoryName = Annotated[str, Field(max_length=CATEGORY_NAME_LENGTH, examples=["体育"])]
+#: A category, a user or a message, as its text.
+Shown = Annotated[str, BeforeValidator(str)]
+Moment = Annotated[datetime, AfterValidator(lambda moment: timezone.localtime(moment).replace(microsecond=0))]
+Item = TypeVar("Item")
+
+
+class Input(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_fields(cls, data: Any) -> Any:
+        """Pydantic would build an error for each of a million unknown fields."""
+        if isinstance(data, dict) and len(data) > _MAX_FIELDS:
+            raise ValueError("Too many fields")
+        return data
+
+
+class Output(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+
+class Listing(Output, Generic[Item]):
+    count: int = Field(description="How many there are in all.")
+    next_offset: int | None = Field(description="The `offset` of the next items, or null after the last.")
+    items: list[Item]
+
+
+class Paging(BaseModel):
+    limit: int = Field(50, ge=1, le=MAX_LIMIT)
+    offset: int = Field(0, ge=0, le=MAX_ID)
+
+    @property
+    def end(self) -> int:
+        return self.offset + self.limit
+
+    def of(self, rows: QuerySet[Any, Any]) -> dict[str, Any]:
+        count = rows.count()
+        items = list(rows[self.offset : self.end])
+        return {"count": count, "next_offset": self.end if self.end < count else None, "items": items}

@@ -1,0 +1,35 @@
+"""Reading requests and writing responses as JSON."""
+
+import codecs
+from typing import Any
+
+import orjson
+from django.http import HttpRequest
+from django.utils.datastructures import MultiValueDict
+from ninja.parser import Parser
+from ninja.renderers import BaseRenderer
+
+from webapp.text import storable
+
+#: A parsed value takes tens of times the bytes that spell it, and each one follows a bracket or a comma.
+MAX_SEPARATORS = 2_000_000
+
+
+class JsonParser(Parser):
+    def parse_body(self, request: HttpRequest) -> Any:
+        """orjson refuses NaN, lone surrogates and nesting past 1,024 levels."""
+        body = request.body.removeprefix(codecs.BOM_UTF8)
+        if len(body) > MAX_SEPARATORS and sum(map(body.count, b"[{,")) > MAX_SEPARATORS:
+            raise ValueError(f"it has more than the limit of {MAX_SEPARATORS:,} brackets and commas")
+        return orjson.loads(body)
+
+    def parse_querydict(self, data: MultiValueDict, list_fields: list[str], request: HttpRequest) -> dict[str, Any]:
+        """An empty parameter is one that was not given, as when a form sends it."""
+        return {name: storable(str(value)) for name, value in data.items() if value}
+
+
+class JsonRenderer(BaseRenderer):
+    media_type = "application/json"
+
+    def render(self, request: HttpRequest, data: Any, *, response_status: int) -> bytes:
+        return orjson.dumps(data)
