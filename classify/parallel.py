@@ -4,6 +4,7 @@ The workers are plain subprocesses that read pickles from a pipe. Unlike those o
 the caller's main script, can be started from a Celery worker, and end by themselves when their parent is killed.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -113,6 +114,7 @@ def start_workers(count: int, cleanup: ExitStack) -> "Callable[[Any, Any], Futur
 
 def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    gc.set_threshold(50_000)  # parsing makes many short-lived objects and no cycles
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:

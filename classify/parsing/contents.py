@@ -15,15 +15,12 @@ _UNIT_TAGS = {*HEADINGS, "li", "td", "th", "blockquote", "figcaption", "pre"}
 
 def paragraphs_of(layout: Layout, body: list[int]) -> list[str]:
     """A row of a table of data is one paragraph."""
-    rows = groupby((layout.lines[number] for number in body), key=_row_of)
+    rows = groupby((layout.lines[number] for number in body), key=lambda line: _data_row(line) or line)
     return [" ".join([line.text for line in lines]) for _, lines in rows]
 
 
-def _row_of(line: Line) -> Box | Line:
-    box = line.box
-    if box.tag not in ("td", "th") and box.parent:
-        box = box.parent  # word processors put a paragraph in each cell
-    return box.parent if box.tag in ("td", "th") and box.end - box.start == 1 and box.parent else line
+def _data_row(line: Line) -> Box | None:
+    return line.row if len(line.text) < 80 and line.box.end - line.box.start == 1 and line.text[-1] != "。" else None
 
 
 def spans_of(layout: Layout, body: list[int]) -> list[tuple[str, str]]:

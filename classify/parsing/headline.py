@@ -19,11 +19,16 @@ _SITE_NAME = re.compile(
     r"博客|新[闻聞](?:中心)?|[资資][讯訊]|\.com|\.cn)\W?"
 )
 _LARGE = re.compile(r'font-size: ?(?:1[89]|[23]\d)|size="\+?[4-7]|bold|class="[^"]*(?:tit|big)', re.IGNORECASE)
-_LINES_ABOVE = 25
+_IMPRINT = re.compile(r"版[权權]所有|©|[Cc]opyright|[主承][办辦](?:[单單]位)?(?:[:： ]|$)|ICP")
+_LINES_ABOVE, _LINES_OF_FOOT = 25, 12
 
 
 def _letters(text: str) -> str:
     return _NOT_LETTERS.sub("", text)
+
+
+def imprint_of(layout: Layout) -> str:
+    return " ".join([line.text[:200] for line in layout.lines[-_LINES_OF_FOOT:] if _IMPRINT.search(line.text[:200])])
 
 
 def titled_line(layout: Layout, metadata: Metadata, anchor_text: str) -> int | None:
@@ -59,9 +64,9 @@ def _overlap(line: str, title: str) -> float:
 
 
 def _names_site(text: str, metadata: Metadata) -> bool:
-    if text == metadata.headline and text != metadata.site:
-        return False
-    return text in (metadata.site, metadata.channel) or (len(text) < 13 and bool(_SITE_NAME.fullmatch(text)))
+    if text in (metadata.site, metadata.channel) or (len(text) > 2 and text in metadata.imprint):
+        return True
+    return len(text) < 13 and text != metadata.headline and bool(_SITE_NAME.fullmatch(text))
 
 
 def _heading_weight(line: Line) -> float:

@@ -7,7 +7,7 @@ from classify.errors import InputError
 from classify.limits import check_size
 from classify.parsing.body import find_body
 from classify.parsing.contents import own_abstract, own_keywords, paragraphs_of, spans_of, units_of
-from classify.parsing.headline import find_headline, page_title, subtitle_of, titled_line
+from classify.parsing.headline import find_headline, imprint_of, page_title, subtitle_of, titled_line
 from classify.parsing.kind import judge_kind
 from classify.parsing.layout import lay_out
 from classify.parsing.metadata import read_metadata
@@ -34,6 +34,7 @@ def parse_tree(
     """The tree is left as it is. Where the CSS `content_selector` matches any text, that is the article."""
     metadata = read_metadata(tree)
     layout = lay_out(tree.body or tree.root, _selected(tree, content_selector))
+    metadata.imprint = imprint_of(layout)
     prose = Prose(layout, titled_line(layout, metadata, anchor_text))
     body = layout.selected or find_body(prose)
     headline = find_headline(layout, metadata, prose.headline, body)
@@ -41,20 +42,21 @@ def parse_tree(
     body = [number for number in body if number != headline]
     if not layout.selected:
         body = trimmed(prose, body, shown_headline)
+    published = find_published(tree, metadata.published, layout.lines, headline, body)
     title = page_title(metadata, shown_headline)
     document = Document(
         headline=shown_headline or title,
         paragraphs=paragraphs_of(layout, body),
         subtitle=subtitle_of(layout, headline, body),
         page_title=title,
-        published=find_published(tree, metadata, layout.lines, headline, body),
+        published=published.moment,
         spans=spans_of(layout, body),
         anchor_text=anchor_text,
     )
     text = f"{document.headline}\n{document.text}"
     document.abstract = own_abstract(metadata.description, text)
     document.keywords = own_keywords(metadata.keywords, text)
-    document.kind = "article" if layout.selected else judge_kind(prose, body, headline, bool(document.published))
+    document.kind = "article" if layout.selected else judge_kind(prose, body, headline, published)
     if units:
         document.units = units_of(document, layout, body)
     return document

@@ -25,6 +25,7 @@ _ROLES = {
     }.items()
     for tag in tags.split()
 }
+_CELLS = ("td", "th")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W\d_]+")
 
 
@@ -55,6 +56,14 @@ class Line:
     #: How many of its characters are in links.
     linked: int
     box: Box
+
+    @property
+    def row(self) -> Box | None:
+        """Its table row, if it is in a small cell, as data is and a page's column is not."""
+        cell = self.box
+        if cell.tag not in _CELLS and cell.parent:
+            cell = cell.parent  # word processors put a paragraph in each cell
+        return cell.parent if cell.tag in _CELLS and cell.end - cell.start <= 4 else None
 
 
 @dataclass(slots=True)
@@ -90,10 +99,11 @@ def lay_out(root: LexborNode, chosen: Container[int] = ()) -> Layout:
     def end_line() -> None:
         nonlocal linked
         text = "".join(pieces).replace("\u200b", "").replace("\ufeff", "")
-        for part in text.split("\n") if box.tag == "pre" else (text,):
-            if words := part.split():
-                lines.append(Line(" ".join(words), linked, box))
-                linked = 0
+        if box.tag == "pre":
+            lines.extend(Line(" ".join(words), 0, box) for part in text.split("\n") if (words := part.split()))
+        elif words := text.split():
+            lines.append(Line(" ".join(words), linked, box))
+        linked = 0
         pieces.clear()
 
     node = root.first_child
@@ -112,9 +122,8 @@ def lay_out(root: LexborNode, chosen: Container[int] = ()) -> Layout:
             elif role == _LINK:
                 open_links -= 1
         elif (role := role_of(tag := node.tag or "")) == _TEXT:
-            text = node.text_content or ""
-            if pieces or not text.isspace():
-                pieces.append(text)
+            if pieces or not node.is_empty_text_node:
+                pieces.append(text := node.text_content or "")
                 if open_links:
                     linked += len(text.strip())
         elif role != _UNSEEN:

@@ -14,7 +14,6 @@ _NAMES = {
     "channel": "columnname",
     "description": "description og:description",
     "keywords": "keywords news_keywords",
-    "type": "og:type",
     "published": "date dc.date",
 }
 _FIELD_OF = {name: field for field, names in _NAMES.items() for name in names.split()}
@@ -28,8 +27,9 @@ class Metadata:
     channel: str = ""
     description: str = ""
     keywords: str = ""
-    type: str = ""
     published: str = ""
+    #: The lines at the foot of the page that say whose site it is.
+    imprint: str = ""
 
 
 def read_metadata(tree: LexborHTMLParser) -> Metadata:

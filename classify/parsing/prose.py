@@ -9,12 +9,15 @@ from classify.parsing.layout import Box, Layout, Line
 _PUNCTUATED = re.compile(r"[，。！？；]|[,.!?;](?: |$|(?<=[一-鿿].))")
 #: What a line is worth, against a sentence, when it has no punctuation, and when it is a table's cell.
 _FRAGMENT, _CELL = 0.2, 0.5
+_DATE_END = "0123456789)]日前"
 #: What text is worth once "related news" or the editor's credit has closed an article of at least this length.
 _AFTERWORD, _SHORTEST_ARTICLE = 0.3, 60
 
 
 def is_link(line: Line) -> bool:
-    return line.linked * 2 > len(line.text)
+    """Mostly a link, or a linked headline with its writer and date."""
+    length = len(line.text)
+    return line.linked * 2 > length or (line.linked > 7 and line.linked * 4 > length and line.text[-1] in _DATE_END)
 
 
 def is_sentence(line: Line) -> bool:
@@ -23,8 +26,10 @@ def is_sentence(line: Line) -> bool:
 
 def _worth(line: Line) -> float:
     """Its length in Chinese characters, of which one says as much as three Latin letters."""
+    if line.linked and is_link(line):
+        return 0
     size = len(line.text.encode()) / 3 * (1 - line.linked / len(line.text))
-    return size if _PUNCTUATED.search(line.text) else size * (_CELL if line.box.tag == "td" else _FRAGMENT)
+    return size if _PUNCTUATED.search(line.text) else size * (_CELL if line.row else _FRAGMENT)
 
 
 class Prose:

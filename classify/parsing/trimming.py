@@ -28,9 +28,9 @@ def trimmed(prose: Prose, numbers: list[int], headline: str) -> list[int]:
             if before > after and not _goes_on(prose, numbers[position + 1 : position + 20], model):
                 break
         elif not (
-            _is_link_elsewhere(line)
+            _is_link_elsewhere(prose, line)
             or (opening and (text == headline or _is_dateline(line, model)))
-            or (is_stock_line(text) and (opening or closing or len(text) < 12) and not _is_cell(line, model))
+            or (is_stock_line(text) and (opening or closing or len(text) < 12) and not _is_cell(line))
             or ((opening or closing) and (is_byline(text) or is_appeal(text, bool(line.linked))))
             or (before > 30 and closing and is_legal_notice(text))
             or (opening and after > worth[number] and len(text) < 50 and is_legal_notice(text))
@@ -53,15 +53,15 @@ def _goes_on(prose: Prose, numbers: list[int], model: Line) -> bool:
     return sum(len(line.text) for line in lines if is_sentence(line) and _is_set_like(line, model)) > 150
 
 
-def _is_cell(line: Line, model: Line) -> bool:
-    return line.box.tag in ("td", "th") and line.box is not model.box and "：" not in line.text
+def _is_cell(line: Line) -> bool:
+    return line.row is not None and "：" not in line.text
 
 
-def _is_link_elsewhere(line: Line) -> bool:
+def _is_link_elsewhere(prose: Prose, line: Line) -> bool:
     """A line that is one link, but not a table's cell or an address that the article spells out."""
     if not is_link(line) or len(line.text) - line.linked >= 15 or "://" in line.text:
         return False
-    return line.box.tag != "td" or line.linked > 12
+    return not (row := line.row) or line.linked > 12 or prose.amount(row.start, row.end) < 1
 
 
 def _is_dateline(line: Line, model: Line) -> bool:
