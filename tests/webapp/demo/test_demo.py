@@ -7,17 +7,17 @@ from tests import services
 from tests.services import get
 
 
-def test_the_demo_crawls_trains_and_serves(archive, tmp_path, monkeypatch):
+def test_the_demo_crawls_trains_and_serves(installation, tmp_path, monkeypatch):
     if command := os.environ.get("MENLEI_TEST_COMMAND"):
         monkeypatch.setattr(services, "MENLEI", [command])
     monkeypatch.chdir(tmp_path)
-    demo = archive.up("demo")
+    demo = installation.up("demo")
     demo.wait_for("The demo is ready")
 
-    assert [path.name for path in archive.home.iterdir()] == ["demo"]
-    inside = {"MENLEI_HOME": str(archive.home / "demo"), "DATABASE_URL": "", "REDIS_URL": ""}
-    archive.env |= inside
-    pages = archive.rows("export")
+    assert [path.name for path in installation.home.iterdir()] == ["demo"]
+    inside = {"MENLEI_HOME": str(installation.home / "demo"), "DATABASE_URL": "", "REDIS_URL": ""}
+    installation.env |= inside
+    pages = installation.rows("export")
     channels = {"sports": "体育", "finance": "财经", "technology": "科技", "health": "健康", "education": "教育"}
     for slug, name in channels.items():
         labels = [(page["category"], page["category_from"]) for page in pages if f"/{slug}/" in page["url"]]
@@ -36,6 +36,6 @@ def test_the_demo_crawls_trains_and_serves(archive, tmp_path, monkeypatch):
     assert {get(demo.url + asset)[0] for asset in assets} == {200}
 
     demo.stop()
-    again = archive.up("demo")
+    again = installation.up("demo")
     again.wait_for("The demo is ready, with 87 pages")
     assert again.password != demo.password

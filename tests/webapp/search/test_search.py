@@ -25,7 +25,7 @@ def plain(text):
 
 
 @pytest.fixture
-def archive(db):
+def corpus(db):
     chance = random.Random(7)
     texts = [tuple("体" + "".join(chance.choices(list(SPELLINGS), k=size)) for size in (4, 40)) for _ in range(120)]
     days = [datetime(2024, 1, 1, tzinfo=BEIJING) + timedelta(hours=chance.random() * 999) for _ in texts]
@@ -35,16 +35,16 @@ def archive(db):
 
 
 @pytest.mark.parametrize("limits", [{}, {"COUNT_LIMIT": 12, "SHORTLIST": 6, "READ_LIMIT": 20}], ids=["small", "large"])
-def test_search_agrees_with_a_substring_scan(archive, limits, monkeypatch):
+def test_search_agrees_with_a_substring_scan(corpus, limits, monkeypatch):
     for name, value in limits.items():  # so that a small archive takes a large one's paths
         monkeypatch.setattr(results, name, value)
     chance = random.Random(11)
     for _ in range(60):
         typed = ["".join(chance.choices(list(SPELLINGS), k=chance.randint(1, 4))).strip() or "体" for _ in range(3)]
-        a, b, c = ({page_id for page_id, text in archive.items() if plain(term) in text} for term in typed)
-        forms = {'"{0}"': a, '"{0}" "{1}"': a & b, '"{0}" OR "{1}" -"{2}"': (a | b) - c, '-"{0}"': archive.keys() - a}
+        a, b, c = ({page_id for page_id, text in corpus.items() if plain(term) in text} for term in typed)
+        forms = {'"{0}"': a, '"{0}" "{1}"': a & b, '"{0}" OR "{1}" -"{2}"': (a | b) - c, '-"{0}"': corpus.keys() - a}
         for form, found in forms.items():
-            query, expected = form.format(*typed), [page_id for page_id in archive if page_id in found]
+            query, expected = form.format(*typed), [page_id for page_id in corpus if page_id in found]
             by_date, by_relevance = Search(query, sort="date"), Search(query)
             assert by_date.ids() == expected, query
             assert by_date.ids(5) == expected[:5], query
