@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -15,3 +16,13 @@ def real_data():
     if not (folder := os.environ.get("MENLEI_TEST_DATA")):
         pytest.skip("set MENLEI_TEST_DATA to the unpacked evaluation data")
     return Path(folder)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI has every service and tool, so there a skip is a fault, unless the other run or the real data is needed."""
+    report = yield
+    excused = re.search("MENLEI_TEST_DATA|DATABASE_URL|SQLite|PostgreSQL only", str(report.longrepr))
+    if report.skipped and os.environ.get("MENLEI_TEST_EVERYTHING") and not excused:
+        report.outcome = "failed"
+    return report
