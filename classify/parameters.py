@@ -22,7 +22,6 @@ class Between:
 
 
 Count = Annotated[int, Between(1)]
-Natural = Annotated[int, Between(0)]
 Positive = Annotated[float, Between(1e-9)]
 NonNegative = Annotated[float, Between(0)]
 Share = Annotated[float, Between(0, 1)]

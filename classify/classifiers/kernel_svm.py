@@ -9,9 +9,9 @@ from classify.classifiers.base import Classifier, Floats, Indices, Rows
 from classify.classifiers.kernels import MAX_BLOCK_PAGES, Gram, Kernel, batches
 from classify.parameters import NonNegative, Positive, parameterised
 
-_FIRST_PAGES = 2000
+_MAX_ROUNDS = 5
 #: How far past its margin a page outside the working set may lie.
-_TOLERANCE = 0.01
+_TOLERANCE = 0.05
 
 
 @parameterised
@@ -75,23 +75,41 @@ class OneVsOneSVM(KernelSVM):
 def _solve(gram: Gram, pages: Indices, signs: Indices, cost: float) -> tuple[Indices, Floats, float]:
     """One machine's support vectors, their weights, and its intercept.
 
-    A problem too large for one block starts from a sample, and takes in the pages that violate its margin.
+    A problem too large for one block is solved on the pages nearest its boundary, chosen anew until no other page
+    violates the margin. If its support vectors alone fill the block, the machine is an approximation.
     """
     from sklearn.svm import SVC
 
     working = np.arange(len(pages))
     if len(pages) > MAX_BLOCK_PAGES:
-        shuffled = np.random.default_rng(0).permutation(working)
-        working = np.concatenate([shuffled[signs[shuffled] == sign][: _FIRST_PAGES // 2] for sign in (1, -1)])
-    while len(working) <= MAX_BLOCK_PAGES:
+        rows = gram.rows[pages]
+        working = _hardest(signs * _linear_outputs(rows, signs), signs)
+    for _ in range(_MAX_ROUNDS):
         machine = SVC(kernel="precomputed", C=cost).fit(gram.block(pages[working]), signs[working])
         support, weights, intercept = working[machine.support_], machine.dual_coef_[0], machine.intercept_[0]
+        if len(working) == len(pages):
+            break
         rest = np.setdiff1d(np.arange(len(pages)), working)
-        if len(rest):
-            outputs = gram.kernel.expand(gram.rows[pages[rest]], gram.rows[pages[support]], weights[:, None])
-            rest = rest[signs[rest] * (outputs[:, 0] + intercept) < 1 - _TOLERANCE]
-        if not len(rest):
-            return pages[support], weights, intercept
-        working = np.concatenate([support, rest])
-    machine = SVC(gamma=gram.kernel.gamma, C=cost).fit(gram.rows[pages], signs)
-    return pages[machine.support_], sparse.csr_array(machine.dual_coef_).toarray()[0], machine.intercept_[0]
+        margins = np.ones(len(pages))
+        margins[rest] = signs[rest] * (
+            gram.kernel.expand(rows[rest], rows[support], weights[:, None])[:, 0] + intercept
+        )
+        if margins.min() >= 1 - _TOLERANCE:
+            break
+        margins[support] = -np.inf
+        working = _hardest(margins, signs)
+    return pages[support], weights, intercept
+
+
+def _linear_outputs(rows: Rows, signs: Indices) -> Floats:
+    """A quick guess at which pages lie near the boundary."""
+    from sklearn.linear_model import SGDClassifier
+
+    return SGDClassifier(max_iter=5, tol=None, random_state=0).fit(rows, signs).decision_function(rows)
+
+
+def _hardest(margins: Floats, signs: Indices) -> Indices:
+    """One block of the pages with the least margins, with both signs among them."""
+    order = np.argsort(margins, kind="stable")
+    firsts = np.unique(signs[order], return_index=True)[1]
+    return np.union1d(order[: MAX_BLOCK_PAGES - 2], order[firsts])

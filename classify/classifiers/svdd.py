@@ -30,7 +30,7 @@ class MaxMarginSVDD(Classifier):
     rule: Literal["neighbours", "depth"] = "neighbours"
     neighbours: Count = 10
     #: The most pages that a category keeps for the neighbour rule.
-    kept_pages: Count = 500
+    kept_pages: Count = 1000
     tolerance: PositiveShare = 0.01
 
     def _fit(self, rows: Rows, categories: Indices) -> None:

@@ -100,8 +100,8 @@ class Comparison:
             rows.append([method.name, *scores, f"{method.mean('features'):,.0f}", *seconds])
         first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
         lines = ["  ".join([name.ljust(first), *map(str.rjust, cells, others)]) for name, *cells in rows]
-        notes = f"Precision and recall are macro averages. Times are for one fold, and leave out {self.cutting_seconds:.1f} s of cutting text."
-        return "\n".join([*lines, "", f"{self.caption}.", notes])
+        cutting = f"Times are for one fold, and leave out {self.cutting_seconds:.1f} s of cutting text into terms."
+        return "\n".join([*lines, "", f"{self.caption}.", f"Precision and recall are macro averages. {cutting}"])
 
 
 def _with_spread(mean: float, spread: float | None) -> str:

@@ -25,7 +25,7 @@ class SlvmFeatures(Scheme):
 
     unit: UnitKind = "path"
     #: Rarer units are folded into their ancestors.
-    max_units: Annotated[int, Between(1, 100)] = 20
+    max_units: Annotated[int, Between(1, 100)] = 40
     unit_length: bool = True
 
     def _survey(self, documents: list[Document]) -> None:
@@ -53,11 +53,11 @@ class SlvmFeatures(Scheme):
 class LearnedSlvmFeatures(SlvmFeatures):
     """Explicit features for the kernel Σₚ Σ_q G[p, q] ⟨xₚ, y_q⟩, where G = `factor_` @ `factor_`.T is learned."""
 
-    pairs: Annotated[int, Between(1, 100_000)] = 10_000
+    pairs: Annotated[int, Between(1, 50_000)] = 10_000
     #: Entries of G below this share of the largest become zero.
     prune: Share = 0.02
     #: The most eigenvectors of G to keep. Each adds a copy of a page's terms to its row.
-    rank: Annotated[int, Between(1, 100)] = 10
+    rank: Annotated[int, Between(1, 100)] = 5
 
     _needs_labels = True
 

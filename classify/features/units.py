@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container, Sequence
 from typing import Literal
 
 from classify.document import Document
@@ -24,26 +24,28 @@ def _name(path: str, kind: UnitKind) -> str:
     return path if kind == "path" else path.rpartition("/")[2]
 
 
-def choose_units(documents: Iterable[Document], kind: UnitKind, limit: int) -> list[str]:
+def choose_units(documents: Sequence[Document], kind: UnitKind, limit: int) -> list[str]:
     """Up to `limit` units, the one with the most text first.
 
-    A unit is worth more the more pages have text of their own in it, so boilerplate takes no place.
+    A unit is worth more the more pages have words in it, unless they are the same words: boilerplate takes no place.
     """
+    texts = Counter(item for document in documents for item in text_by_path(document).items())
     worth: defaultdict[str, float] = defaultdict(float)
     length: Counter[str] = Counter()
-    for path, text in dict.fromkeys(item for document in documents for item in text_by_path(document).items()):
-        if text.strip():
-            worth[_name(path, kind)] += math.log1p(len(text))
-            length[_name(path, kind)] += len(text)
-    weakest = sorted((value, name) for name, value in worth.items())
+    for (path, text), pages in texts.items():
+        if any(map(str.isalpha, text)):
+            worth[_name(path, kind)] += pages * (1 - pages / len(documents)) * math.log1p(len(text))
+            length[_name(path, kind)] += pages * len(text)
+    # A root has no ancestor to be folded into, so it goes last.
+    weakest = sorted(("/" not in name, value, name) for name, value in worth.items())
     while len(worth) > limit:
-        value, name = heapq.heappop(weakest)
+        _, value, name = heapq.heappop(weakest)
         if worth.get(name) == value:  # otherwise it has grown since
             del worth[name]
             if parent := name.rpartition("/")[0]:
                 worth[parent] += value
                 length[parent] += length.pop(name, 0)
-                heapq.heappush(weakest, (worth[parent], parent))
+                heapq.heappush(weakest, ("/" not in parent, worth[parent], parent))
     return sorted(worth, key=lambda name: (-length[name], name))
 
 
