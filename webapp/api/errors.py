@@ -1,9 +1,10 @@
 """The one shape of every error."""
 
+import logging
 from http import HTTPStatus
 
 from django.core.exceptions import BadRequest, SuspiciousOperation
-from django.db import IntegrityError
+from django.db import IntegrityError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
 from ninja.errors import HttpError, ValidationError
@@ -13,6 +14,7 @@ from classify.errors import LimitError, MenleiError
 from webapp.text import storable
 from webapp.throttling import RateLimited
 
+logger = logging.getLogger(__name__)
 CODES = {
     400: "bad_request",
     401: "unauthorized",
@@ -27,7 +29,7 @@ CODES = {
     503: "unavailable",
 }
 HANDLED = (
-    *(MenleiError, HttpError, ValidationError, Http404, IntegrityError),
+    *(MenleiError, HttpError, ValidationError, Http404, IntegrityError, OperationalError),
     *(BadRequest, SuspiciousOperation, MultiPartParserError),
 )
 _LISTED_FIELDS = 10
@@ -75,6 +77,9 @@ def problem_from(error: Exception) -> Problem:
             return problem(404, str(error))
         case IntegrityError():
             return problem(409, "Someone changed the same thing at the same moment. Try again")
+        case OperationalError():
+            logger.error("The database failed", exc_info=error)
+            return problem(503, "The database is busy or cannot be reached. Try again")
     return problem(400, str(error))
 
 

@@ -1,9 +1,13 @@
-"""Middleware for the API's routes: the limit on size, and the error shape for what never reaches a view."""
+"""Middleware for the API's routes: the limit on size, the error shape, and a short way past the site's middleware."""
 
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponseBase
+from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import DisallowedHost
+from django.core.handlers.exception import convert_exception_to_response
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.urls import Resolver404, resolve
 
 from classify.limits import MEGABYTE
 from webapp.api.errors import failure_response, problem
@@ -13,6 +17,7 @@ PREFIX = "/api/"
 MAX_BODY_BYTES = MEGABYTE
 _WEB_PAGES = (f"{PREFIX}tokens", f"{PREFIX}docs")
 _MESSAGES = {
+    400: "The request is malformed, or it came to an address that is not this site's MENLEI_URL",
     404: "There is no such route. /api/docs lists them",
     405: "The route does not take this method. The Allow header lists those that it takes",
     500: "Menlei has a fault. The server's log has the details",
@@ -21,24 +26,37 @@ _MESSAGES = {
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
-def is_route(path: str) -> bool:
-    return path.startswith(PREFIX) and not path.startswith(_WEB_PAGES)
+def gate(through_site: Handler) -> Handler:
+    directly = convert_exception_to_response(_call_view)
 
-
-def gate(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if not is_route(path := request.path_info):
-            return get_response(request)
+        path = request.path_info
+        if not path.startswith(PREFIX) or path.startswith(_WEB_PAGES):
+            return through_site(request)
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE if path.startswith(f"{PREFIX}categorize") else MAX_BODY_BYTES
         if int(request.META.get("CONTENT_LENGTH") or 0) > limit:  # the server has checked that it is a number
             return failure_response(problem(413, f"The body is larger than the limit of {limit // MEGABYTE} MB"))
-        response = get_response(request)
-        if response.status_code >= 400 and not response.get("Content-Type", "").startswith("application/json"):
-            allowed = response.get("Allow")
-            response = failure_response(problem(response.status_code, _MESSAGES.get(response.status_code, "")))
-            if allowed:
-                response["Allow"] = allowed
+        has_session = settings.SESSION_COOKIE_NAME in request.META.get("HTTP_COOKIE", "")
+        response = (through_site if has_session else directly)(request)
+        assert isinstance(response, HttpResponse)
+        if (status := response.status_code) >= 400 and not response["Content-Type"].startswith("application/json"):
+            response.content = failure_response(problem(status, _MESSAGES.get(status, ""))).content
+            response["Content-Type"] = "application/json"
+        response["Content-Length"] = len(response.content)
         response["Cache-Control"] = "no-store"
         return response
 
     return middleware
+
+
+def _call_view(request: HttpRequest) -> HttpResponseBase:
+    """For a request with no session, all that the site's middleware would usefully do is check the host."""
+    try:
+        request.get_host()
+        match = request.resolver_match = resolve(request.path_info)
+    except DisallowedHost:
+        return HttpResponse(status=400)
+    except Resolver404:
+        return HttpResponse(status=404)
+    request.user = AnonymousUser()
+    return match.func(request, **match.kwargs)
