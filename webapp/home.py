@@ -1,7 +1,9 @@
-"""The data folder, and the secret that lives in it."""
+"""The data folder, and files that only their owner can read."""
 
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
@@ -27,6 +29,21 @@ def private_file(path: Path) -> Path:
     if not path.exists():
         path.touch(mode=0o600)
     return path
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A private file to fill, which takes the place of `path` only if the block succeeds."""
+    partial = path.with_name(f"{path.name}.partial")
+    partial.unlink(missing_ok=True)  # of a process that was killed
+    partial.touch(mode=0o600, exist_ok=False)
+    try:
+        yield partial
+        with partial.open("r+b") as file:
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def secret_key(home: Path) -> str:

@@ -1,6 +1,9 @@
 from django.urls import include, path
 
+from webapp.health import health
+
 urlpatterns = [
+    path("health", health, name="health"),
     path("api/", include("webapp.api.urls")),
     path("", include("webapp.accounts.urls")),
 ]

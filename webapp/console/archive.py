@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import translation
 
@@ -48,7 +48,7 @@ def progress_bar() -> Iterator[Observer]:
 
 
 class ArchiveCommand(MenleiCommand):
-    plain_errors = (*MenleiCommand.plain_errors, OperationalError)
+    plain_errors = (*MenleiCommand.plain_errors, Error)
 
     def execute(self, *args: Any, **options: Any) -> Any:
         ensure_database()

@@ -17,7 +17,12 @@ from django.conf import settings
 from django.db import Error, connection, connections
 from filelock import FileLock, Timeout
 
+from classify.errors import MenleiError
 from webapp.processes import kill_tree
+
+
+class BusyError(MenleiError):
+    """Another process is doing the same work, or has done it."""
 
 
 def _number(name: str) -> int:
@@ -124,3 +129,11 @@ def hold(name: str, wait: float = 0) -> Iterator[bool]:
     finally:
         if held:
             locks.release(name)
+
+
+@contextmanager
+def alone(name: str, wait: float = 0) -> Iterator[None]:
+    with hold(name, wait) as held:
+        if not held:
+            raise BusyError("Another process is already running this job ({job})", job=name.rstrip(":"))
+        yield

@@ -15,6 +15,7 @@ from django.utils.module_loading import import_string
 from classify.errors import MenleiError, Message, message
 from webapp.jobs import locks, queue, recovery
 from webapp.jobs.faults import OUTAGES, one_line, surviving
+from webapp.jobs.locks import BusyError
 from webapp.jobs.models import Job, Kind, State
 from webapp.processes import end_now
 
@@ -31,10 +32,6 @@ HANDLERS = {
     Kind.INGEST: "webapp.pages.importing.ingest_upload",
 }
 Observer = Callable[[float, Message], None]
-
-
-class BusyError(MenleiError):
-    """Another process is doing the same work, or has done it."""
 
 
 class Run:
@@ -108,9 +105,7 @@ _heartbeat = Heartbeat()
 def running(job: Job, observer: Observer | None = None, wait: float = LOCK_PATIENCE) -> Iterator[Run]:
     """Claim a queued or unsaved job for the block, then record how it went. The last status is its outcome."""
     recovery.stop_hung(Job.objects.like(job))
-    with locks.hold(job.lock_name, wait) as held:
-        if not held:
-            raise BusyError("Another process is already running this job ({job})", job=job.lock_name.rstrip(":"))
+    with locks.alone(job.lock_name, wait):
         recovery.recover(job)
         run = Run(_claim(job), observer)
         logger.info("Started %s", job)

@@ -1,6 +1,6 @@
 """All that is worked out from a page's originals. It needs no database, so any process can do it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from classify.document import Document
 from classify.errors import InputError
 from classify.stories import signature
 from webapp.pages.identity import fingerprint
-from webapp.pages.packing import pack_document, unpack_originals
+from webapp.pages.packing import pack_document, unpack_document, unpack_originals
 from webapp.search.tokens import searchable_text
 from webapp.text import storable
 
@@ -58,6 +58,10 @@ class Kept(NamedTuple):
 
         originals = unpack_originals(self.parts, self.packed)
         return parse_parts(originals, units=units, anchor_text=self.anchor_text, content_selector=self.content_selector)
+
+
+def searchable_texts(contents: Mapping[int, bytes]) -> dict[int, str]:
+    return {page_id: searchable_text(unpack_document(packed)) for page_id, packed in contents.items()}
 
 
 def derive_again(versions: Sequence[tuple[int, Kept]]) -> dict[int, Derived | None]:

@@ -1,0 +1,150 @@
+"""Whole tables in and out of either database, as plain values that mean the same to both."""
+
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from django.apps import apps
+from django.db import connection, transaction
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Field, Model
+
+from webapp.backup.container import Column, Row
+from webapp.database import execute_many
+
+#: Short-lived, or rebuilt from the rest. Every other table is kept, so a new one cannot be forgotten.
+LEFT_OUT = {"django_session", "jobs_pulse", "search_entry"}
+SIGNS_OF_USE = ("accounts_user", "pages_category", "pages_page", "sources_source")
+#: SQLite's own values are the common form. For the types that differ, SQL that makes PostgreSQL's the same.
+AS_IN_SQLITE = {
+    "DateField": "{}::text",
+    "DateTimeField": "replace(to_char({} AT TIME ZONE 'UTC', 'YYYY-MM-DD HH24:MI:SS.US'), '.000000', '')",
+    "JSONField": "{}::text",
+    "UUIDField": "replace({}::text, '-', '')",
+}
+quote = connection.ops.quote_name
+
+
+def kept_models(migrations: Iterable[tuple[str, str]]) -> dict[str, type[Model]]:
+    """By table name, as they were after those migrations."""
+    models = MigrationLoader(None).project_state(list(migrations)).apps.get_models(include_auto_created=True)
+    return {model._meta.db_table: model for model in models if model._meta.db_table not in LEFT_OUT}
+
+
+def fields_of(model: type[Model]) -> "dict[str, Field[Any, Any]]":
+    return {str(field.column): field for field in model._meta.local_concrete_fields}
+
+
+def ask(query: str, *values: Any) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(query, values or None)
+        return cursor.fetchall() if cursor.description else []
+
+
+def _target(model: type[Model], columns: Iterable[str]) -> str:
+    return f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
+
+
+class SqliteTables:
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        ask("BEGIN DEFERRED")  # `atomic` would take the write lock
+        try:
+            yield
+        finally:
+            connection.connection.rollback()
+
+    def read(self, model: type[Model]) -> Generator[Row, None, None]:
+        # An expression has no declared type, so Django's converters leave it alone.
+        columns = ", ".join(f"+{quote(column)}" for column in fields_of(model))
+        yield from connection.connection.execute(f"SELECT {columns} FROM {quote(model._meta.db_table)}")
+
+    def write(self, model: type[Model], columns: Mapping[str, Column]) -> None:
+        statement = f"INSERT INTO {_target(model, columns)} VALUES ({', '.join(['%s'] * len(columns))})"
+        execute_many(statement, zip(*columns.values(), strict=True))
+
+    def last_id(self, model: type[Model]) -> int | None:
+        return ask("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", model._meta.db_table)[0][0]
+
+    def set_last_id(self, model: type[Model], last_id: int) -> None:
+        ask("DELETE FROM sqlite_sequence WHERE name = %s", model._meta.db_table)
+        ask("INSERT INTO sqlite_sequence VALUES (%s, %s)", model._meta.db_table, last_id)
+
+    def take_off_indexes(self) -> list[str]:
+        """Returns the statements that put them back: building one whole is quicker than keeping it up to date."""
+        indexes = ask("SELECT name, sql FROM sqlite_master WHERE type = 'index' AND sql IS NOT NULL")
+        for name, _ in indexes:
+            ask(f"DROP INDEX {quote(name)}")
+        return [statement for _, statement in indexes]
+
+
+class PostgresTables:
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        with transaction.atomic():
+            ask("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield
+
+    def read(self, model: type[Model]) -> Generator[Row, None, None]:
+        from psycopg import Cursor
+
+        columns = ", ".join(
+            AS_IN_SQLITE.get((field.target_field if field.is_relation else field).get_internal_type(), "{}").format(
+                quote(column)
+            )
+            for column, field in fields_of(model).items()
+        )
+        yield from Cursor(connection.connection).stream(
+            f"SELECT {columns} FROM {quote(model._meta.db_table)}", binary=True
+        )
+
+    def write(self, model: type[Model], columns: Mapping[str, Column]) -> None:
+        statement = f"COPY {_target(model, columns)} FROM STDIN"
+        with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as copy:
+            for row in zip(*columns.values(), strict=True):
+                copy.write_row(row)
+
+    def last_id(self, model: type[Model]) -> int | None:
+        query = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s))"
+        return ask(query, model._meta.db_table, model._meta.pk.column)[0][0]
+
+    def set_last_id(self, model: type[Model], last_id: int) -> None:
+        ask("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", model._meta.db_table, model._meta.pk.column, last_id)
+
+    def take_off_indexes(self) -> list[str]:
+        """And foreign keys, which are checked quicker all at once."""
+        ask("SET LOCAL maintenance_work_mem = '256MB'")
+        tables = own_tables()
+        keys = ask(
+            "SELECT conrelid::regclass::text, conname, pg_get_constraintdef(oid) FROM pg_constraint "
+            "WHERE contype = 'f' AND conrelid = ANY(%s::regclass[])",
+            tables,
+        )
+        indexes = ask(
+            "SELECT indexrelid::regclass::text, pg_get_indexdef(indexrelid) FROM pg_index "
+            "WHERE NOT indisunique AND indrelid = ANY(%s::regclass[])",
+            tables,
+        )
+        for table, name, _ in keys:
+            ask(f"ALTER TABLE {table} DROP CONSTRAINT {quote(name)}")
+        for name, _ in indexes:
+            ask(f"DROP INDEX {name}")
+        return [
+            *(statement for _, statement in indexes),
+            *(f"ALTER TABLE {table} ADD CONSTRAINT {quote(name)} {rule}" for table, name, rule in keys),
+        ]
+
+
+def own_tables() -> list[str]:
+    """A database may hold other people's tables too."""
+    prefixes = ("django_", *(f"{app.label}_" for app in apps.get_app_configs()))
+    return [name for name in connection.introspection.table_names() if name.startswith(prefixes)]
+
+
+def tables() -> SqliteTables | PostgresTables:
+    return PostgresTables() if connection.vendor == "postgresql" else SqliteTables()
+
+
+def holds_data() -> bool:
+    present = set(connection.introspection.table_names())
+    return any(ask(f"SELECT 1 FROM {name} LIMIT 1") for name in SIGNS_OF_USE if name in present)
