@@ -102,7 +102,7 @@ def parse_entry(entry: Entry, *, content_type: str, keep_originals: bool, units:
         if isinstance(original := entry.content, Path):
             with original.open("rb") as stream:
                 original = read_original(original.name, stream, content_type)
-        original.title = entry.title
+        original.title, original.published = entry.title, entry.published
         document = parse_original(original, units=units)
         text = document.headline + document.text[:2000]
         if not text and original.format == "text":
@@ -113,7 +113,6 @@ def parse_entry(entry: Entry, *, content_type: str, keep_originals: bool, units:
         return located(entry.name, entry.line, error.message)
     except OSError as error:
         return located(entry.name, entry.line, unreadable(error))
-    document.published = entry.published or document.published
     return Example(
         entry.id or (f"{entry.name}:{entry.line}" if entry.line else entry.name),
         document,

@@ -9,7 +9,6 @@ from classify.parsing.headline import HEADINGS
 from classify.parsing.layout import Box, Layout, Line
 
 _SPAN_TAGS = {"strong": "b", "em": "i"}
-_MOST_SPANS = 1000
 _UNIT_TAGS = {*HEADINGS, "li", "td", "th", "blockquote", "figcaption", "pre"}
 
 
@@ -26,10 +25,9 @@ def _data_row(line: Line) -> Box | None:
 def spans_of(layout: Layout, body: list[int]) -> list[tuple[str, str]]:
     lines, kept = layout.lines, set(body)
     spans = [(lines[number].box.tag, lines[number].text) for number in body if lines[number].box.tag in HEADINGS]
-    for number, node in [mark for mark in layout.emphasis if mark[0] in kept][:_MOST_SPANS]:
-        # An element that was left open runs on past its line, and emphasises nothing.
-        if (text := " ".join(node.text().split())) and text in lines[number].text:
-            spans.append((_SPAN_TAGS.get(tag := node.tag or "", tag), text))
+    for number, tag, marked in layout.emphasis:
+        if number in kept and (text := " ".join(marked.split())):
+            spans.append((_SPAN_TAGS.get(tag, tag), text))
     return spans
 
 

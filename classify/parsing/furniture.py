@@ -6,8 +6,9 @@ Structure decides where the article is. These lists only tidy it, and hold nothi
 import re
 from functools import lru_cache
 
-from classify.parsing.layout import Box
+from classify.parsing.layout import Box, Line
 
+_LINES_OF_FOOT = 10
 _FURNITURE_TAGS = {"nav", "aside", "footer", "menu"}
 _FURNITURE_NAME = re.compile(
     r"comments?\b|\bcomment(?!a)|footer|recommend|\brelat|copyright|breadcrumb|disclaim|pagina|advert|qrcode|display:none|"
@@ -33,7 +34,7 @@ _TOOL = (
 )
 _LABELLED = re.compile(
     rf"[\W_]*(?:{_ROLE} ?(?:[:：/|｜丨】]|$)|[文图圖] ?[/|｜丨／]|{_TOOL}(?:[^\w，、]|$)|[广廣]告\W*$|[资資]料[图圖]片?\W*$|"
-    r"(?:正在)?加[载載]中?\W*$)|.*(?:大\W{1,3}中\W{1,3}小|小\W{1,3}中\W{1,3}大|[上下]一[页頁]\W*(?:\d|[下尾末]|$))"
+    r"(?:正在)?加[载載]中?\W*$|共 ?\d+ ?[条條页頁篇](?:[记記][录錄])?(?:\W|$).{0,20}[页頁])|.*(?:大\W{1,3}中\W{1,3}小|小\W{1,3}中\W{1,3}大|[上下]一[页頁]\W*(?:\d|[下尾末]|$))"
 )
 _BYLINE = re.compile(
     r"[^，。]{0,14}(?:[记記]者|通[讯訊][员員]|[编編][辑輯])[ /|｜][^，。“]{2,20}|[^，。]{2,28}(?:[报報][道導]|/文)[:：）〕】 ]*"
@@ -46,8 +47,14 @@ _APPEAL = re.compile(
     r"[浏瀏][览覽]器.{0,6}不支[持援]|^\W*[展收][开起]全?文?\W*$|[点點].{0,3}在看"
 )
 _LEGAL = re.compile(
-    r"[转轉][载載]|[侵版][权權]|[仅僅]代表|不代表|不构成.{0,6}建议|违者必究|[授][权權]|(?:免[责責]|特别|[郑鄭]重|版[权權])[声聲]明|"
-    r"本(?:[网網站]|平台)|信息(?:存储|发布)|上传并发布|著作[权權]|注明(?:出处|来源)|[联聯][系繫]删除|原作者|ICP|©|(?i:copyright|all rights reserved)"
+    r"[转轉][载載]|[侵版授][权權]|著作[权權]|[仅僅不]代表|不构成.{0,6}建议|信息(?:存储|发布)|上传并发布|注明(?:出处|来源)|原作者"
+)
+#: A notice speaks of the site or the page itself, as a report on a lawsuit does not.
+_OF_ITSELF = re.compile(
+    r"本(?:[网網站文报報社]|平台|[内內]容|作品)|版[权權][所归歸]|违者必究|[联聯][系繫].{0,4}删除|[请請]?注明"
+)
+_IMPRINT = re.compile(
+    r"版[权權]所有|©|(?i:copyright)|[主承][办辦](?:[单單]位)?[:：]|[主承][办辦]$|ICP[备证備 ]|公网安备"
 )
 _LEGAL_OPENING = re.compile(
     r"\W*(?:(?:免[责責]|特别|[郑鄭]重|版[权權]|本[网站文]|\w\w)?[声聲]明\W*(?:[:：】]|$)|未[经經].{0,20}(?:不得|禁止|[严嚴]禁).{0,12}[转轉][载載])"
@@ -83,8 +90,17 @@ def is_appeal(text: str, has_link: bool) -> bool:
 
 
 def is_legal_notice(text: str) -> bool:
-    """An article may well discuss copyright, so ask this only of its last lines."""
-    return len(text) < 400 and bool(_LEGAL_OPENING.match(text) or len(set(_LEGAL.findall(text))) > 1 + len(text) // 100)
+    if len(text) > 400:
+        return False
+    if _LEGAL_OPENING.match(text):
+        return True
+    return len(set(_LEGAL.findall(text))) > 1 + len(text) // 150 and bool(_OF_ITSELF.search(text))
+
+
+def imprint_lines(lines: list[Line]) -> list[int]:
+    """The numbers of the lines at the foot of a page that say whose site it is."""
+    foot = range(max(0, len(lines) - _LINES_OF_FOOT), len(lines))
+    return [n for n in foot if len(text := lines[n].text) < 250 and text[-1] != "。" and _IMPRINT.search(text)]
 
 
 def ends_article(text: str) -> bool:

@@ -19,16 +19,11 @@ _SITE_NAME = re.compile(
     r"博客|新[闻聞](?:中心)?|[资資][讯訊]|\.com|\.cn)\W?"
 )
 _LARGE = re.compile(r'font-size: ?(?:1[89]|[23]\d)|size="\+?[4-7]|bold|class="[^"]*(?:tit|big)', re.IGNORECASE)
-_IMPRINT = re.compile(r"版[权權]所有|©|[Cc]opyright|[主承][办辦](?:[单單]位)?(?:[:： ]|$)|ICP")
-_LINES_ABOVE, _LINES_OF_FOOT = 25, 12
+_LINES_ABOVE = 25
 
 
 def _letters(text: str) -> str:
     return _NOT_LETTERS.sub("", text)
-
-
-def imprint_of(layout: Layout) -> str:
-    return " ".join([line.text[:200] for line in layout.lines[-_LINES_OF_FOOT:] if _IMPRINT.search(line.text[:200])])
 
 
 def titled_line(layout: Layout, metadata: Metadata, anchor_text: str) -> int | None:
@@ -99,13 +94,13 @@ def find_headline(layout: Layout, metadata: Metadata, titled: int | None, body: 
 
 def _heading_above(layout: Layout, metadata: Metadata, top: int, first: int) -> int | None:
     """The line that looks most like a headline, at the top of the text or just above it."""
-    emphasised = {number for number, _ in layout.emphasis}
+    emphasised = {number: len(text) for number, _, text in layout.emphasis}
     best, best_score, distance = None, 0.9, 0.0
     for number in reversed(range(max(first, top - _LINES_ABOVE), min(top + 2, len(layout.lines)))):
         line = layout.lines[number]
         text = line.text
         if 4 <= len(text) <= _LONGEST and not _is_label(text, metadata) and not is_furniture(line.box):
-            weight = _heading_weight(line) or float(number in emphasised or _looks_large(line))
+            weight = _heading_weight(line) or float(2 * emphasised.get(number, 0) > len(text) or _looks_large(line))
             if not weight and not line.linked and len(text) > 9 and top - 5 < number < top:
                 weight = 0.4
             score = weight * (0.5 if line.linked else 1) + min(len(text), 16) / 20 - distance - (number > top)
@@ -126,6 +121,20 @@ def _is_label(text: str, metadata: Metadata) -> bool:
 def _looks_large(line: Line) -> bool:
     """Old pages mark a headline with a font, not with a heading."""
     return line.box.end - line.box.start <= 2 and bool(_LARGE.search((line.box.node.html or "")[:400]))
+
+
+def headline_lines(layout: Layout, metadata: Metadata, headline: int | None) -> range:
+    """A long headline may be broken over the lines of its box."""
+    if headline is None:
+        return range(0)
+    box = layout.lines[headline].box
+    if box.end - box.start > 3 or any(line.box is not box for line in layout.lines[box.start : box.end]):
+        return range(headline, headline + 1)
+    whole = _letters("".join(line.text for line in layout.lines[box.start : box.end]))
+    is_one = whole in _letters(metadata.title + metadata.headline) or (
+        box.tag in HEADINGS and _letters(layout.lines[headline].text) not in _letters(metadata.title)
+    )
+    return range(box.start, box.end) if is_one else range(headline, headline + 1)
 
 
 def subtitle_of(layout: Layout, headline: int | None, body: list[int]) -> str:

@@ -4,6 +4,7 @@ import re
 from math import log2
 
 from classify.document import Kind
+from classify.parsing.layout import Line
 from classify.parsing.prose import Prose, is_link, is_sentence
 from classify.parsing.published import Published
 
@@ -15,51 +16,64 @@ _NOT_FOUND = re.compile(
     r"[访訪][问問].{0,4}(?:[频頻]繁|[异異]常|受限)|(?:[输輸]入|完成).{0,4}[验驗][证證]"
 )
 _BREAKS_OFF = re.compile(r"(?:\.\.\.|…)\W*$|[\[【](?:[详詳][细細情]|全文|更多|[阅閱][读讀]全文)\W+$")
+_LEAST_TEXT = 8
 #: The most lines in one item of a list.
 _ITEM_LINES = 8
 _ITEM_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "dt")
 
 
 def judge_kind(prose: Prose, body: list[int], headline: int | None, published: Published) -> Kind:
-    """An article has a headline of its own, a date, and more text than the headlines around it would explain."""
-    global LAST
-    LAST = {}
-    lines = prose.lines
-    teasers = [number for number in body if prose.worth[number] > 10 and _is_teaser(prose, number)]
-    teased = sum(prose.worth[number] for number in teasers) if len(teasers) > 2 else 0
-    text = sum(prose.worth[number] for number in body) - 0.8 * teased
-    if text < 8 or (
-        text < 150 and not published.in_byline and any(_NOT_FOUND.search(lines[number].text) for number in body)
-    ):
+    """An article has a headline of its own, a date, and more text than the headlines around it would explain.
+
+    Each piece of evidence is in rough log-odds.
+    """
+    lines, worth = prose.lines, prose.worth
+    teasers = [worth[number] for number in body if worth[number] > 10 and _is_teaser(prose, number)]
+    teased = sum(teasers) if len(teasers) > 2 else 0
+    total = sum(worth[number] for number in body)
+    if (text := total - 0.8 * teased) < _LEAST_TEXT:
         return "other"
-    own_headline = 0.0
-    if headline is not None and (headline == prose.headline or not lines[headline].linked):
-        length = len(lines[headline].text.encode()) / 3
-        own_headline = min(max(length - 3, 0) / 6, 1)
-        if headline == prose.headline:
-            own_headline = max(3 * own_headline, 2.0 * published.in_byline)
-    other_headlines = sum([line.linked for line in lines if 9 < line.linked <= 60 and is_link(line)])
+    if text < 150 and not published.in_byline and any(_NOT_FOUND.search(lines[number].text) for number in body):
+        return "other"
+    sentences = min(text, sum(worth[number] for number in body[:100] if is_sentence(lines[number])))
+    own_headline = _headline_evidence(prose, headline, published)
     top = body[0] if headline is None else min(headline + 1, body[0])
-    sentences = sum(prose.worth[number] for number in body[:100] if is_sentence(lines[number]))
+    around, among = _linked_headlines(lines), _linked_headlines(lines[top : body[-1] + 1])
     evidence = (
         own_headline
         + (2.5 if published.in_byline and own_headline else 1 if published.moment else -0.5)
-        + min(log2((text + min(sentences, text)) / 200), 2.5)
-        - (0.3 if own_headline >= 2 else 1.4) * log2(1 + max(0, other_headlines - 100) / text)
-        - 0.7 * log2(1 + max(0, prose.links(top, body[-1] + 1) - 60) / text)
-        - 4 * teased / (0.8 * teased + text)
+        + min(max(log2((text + sentences) / 200), -2), 2.5)
+        - (0.3 if own_headline >= 2 else 1.4) * log2(1 + max(0, around - 100) / max(text, 100))
+        - 1.5 * log2(1 + among / text)
+        - 4 * teased / total
     )
+    global LAST
     LAST = dict(
         ev=round(evidence, 1),
         text=int(text),
-        sent=int(sentences),
         teased=int(teased),
         head=round(own_headline, 1),
         dated=published[1] + bool(published[0]),
-        oh=other_headlines,
-        inner=prose.links(top, body[-1] + 1),
+        oh=around,
+        inner=among,
     )
-    return "article" if evidence > 0.3 else "other"
+    return "article" if evidence > 0 else "other"
+
+
+def _headline_evidence(prose: Prose, headline: int | None, published: Published) -> float:
+    """Channels have short names. A heading counts for little unless the page's title repeats it."""
+    if headline is None:
+        return 0
+    line = prose.lines[headline]
+    length = min(max(len(line.text.encode()) / 3 - 3, 0) / 6, 1)
+    if prose.headline is not None and prose.lines[prose.headline].box is line.box:
+        return max(3 * length, 2 * published.in_byline)
+    return 0 if line.linked else length
+
+
+def _linked_headlines(lines: list[Line]) -> int:
+    """The characters in links that are too long for a menu."""
+    return sum([line.linked for line in lines if 9 < line.linked <= 60 and is_link(line)])
 
 
 def _is_teaser(prose: Prose, number: int) -> bool:

@@ -71,8 +71,8 @@ class Layout:
     lines: list[Line] = field(default_factory=list)
     #: The boxes that hold any text, each after those inside it.
     boxes: list[Box] = field(default_factory=list)
-    #: Each b, i or u element with the number of the line that it starts in.
-    emphasis: list[tuple[int, LexborNode]] = field(default_factory=list)
+    #: The line number, tag and text of each emphasis that ends in the line where it starts.
+    emphasis: list[tuple[int, str, str]] = field(default_factory=list)
     #: The numbers of the lines inside the elements that the caller chose.
     selected: list[int] = field(default_factory=list)
 
@@ -95,6 +95,7 @@ def lay_out(root: LexborNode, chosen: Container[int] = ()) -> Layout:
     pieces: list[str] = []
     linked = open_links = 0
     entered: list[tuple[LexborNode, int | None]] = []
+    emphasised: list[tuple[int, int]] = []
 
     def end_line() -> None:
         nonlocal linked
@@ -121,6 +122,10 @@ def lay_out(root: LexborNode, chosen: Container[int] = ()) -> Layout:
                 box = box.parent  # type: ignore[assignment]
             elif role == _LINK:
                 open_links -= 1
+            elif role == _EMPHASIS:
+                number, first = emphasised.pop()
+                if number == len(lines) and len(pieces) - first < 20 and len(emphasised) < 3:
+                    layout.emphasis.append((number, node.tag or "", "".join(pieces[first:])))
         elif (role := role_of(tag := node.tag or "")) == _TEXT:
             if pieces or not node.is_empty_text_node:
                 pieces.append(text := node.text_content or "")
@@ -135,7 +140,7 @@ def lay_out(root: LexborNode, chosen: Container[int] = ()) -> Layout:
                 if role == _BLOCK:
                     box = Box(node, tag, box, len(lines))
                 elif role == _EMPHASIS:
-                    layout.emphasis.append((len(lines), node))
+                    emphasised.append((len(lines), len(pieces)))
                 elif role == _LINK:
                     if "href" in node.attrs:
                         open_links += 1

@@ -1,6 +1,7 @@
 """Refuse HTML that would cost the parser quadratic time or memory, before it is parsed.
 
-An HTML parser searches its open elements at each tag, and copies every unclosed <b> or <font> into each later block.
+An HTML parser searches its open elements at each tag, compares each attribute with those before it, and copies every
+unclosed <b> or <font> into each later block. This estimates that work from the tags alone.
 """
 
 import re
@@ -9,53 +10,93 @@ from collections import Counter
 from classify.errors import LimitError
 from classify.limits import MAX_HTML_DEPTH, MAX_TAGS, check_tags, too_deep
 
-_FORMATTING = {"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"}
-_VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
-#: The next of its kind closes each of these, so they cannot pile up.
-_SELF_ENDING = {"a", "body", "dd", "dt", "form", "head", "html", "li", "option", "p", "tbody", "td", "th", "tr"}
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+_FORMATTING = _names("b big code em font i nobr s small strike strong tt u")
+_VOID = _names("area base br col embed hr img input link meta param source track wbr")
+_SINGLE = _names("html head body")
+_ENDED_BY_THE_NEXT = _names("a dd dt li option p tbody td th tr")
+_TABLE_PARTS = _names("table tbody td th tr")
+_BLOCKS = _names("article blockquote center dd div dl dt form h1 h2 h3 h4 li ol p section ul")
+#: What an end tag cannot reach past: a table's part, a block's, a list item's successor, and any other.
+_TABLE_WALLS = _names("table template")
+_BLOCK_WALLS = _TABLE_WALLS | _names("applet caption marquee object svg td th")
+_INLINE_WALLS = _BLOCK_WALLS | _BLOCKS
+_ITEM_WALLS = _INLINE_WALLS - {"div", "p"}
+
 #: The parser keeps only three identical copies, so just those with attributes can pile up.
 _DISTINCT_FORMATTING = re.compile(rf"<(?=[bcefinstuBCEFINSTU])(?i:{'|'.join(sorted(_FORMATTING))})[\s/]")
 _TAG = re.compile(
     r"<(?:!--.*?(?:-->|\Z)|(script|style|textarea)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/<>]*+)([^<>]*+))", re.I | re.S
 )
-_HARMLESS_TAGS = 10_000
-_MOST_COPIES = 2 * MAX_TAGS
-_MOST_SEARCH_STEPS = 200_000_000
+_HARMLESS_TAGS, _HARMLESS_TAG_LENGTH = 10_000, 16_000
+_MOST_COPIES, _MOST_STEPS = 2 * MAX_TAGS, 200_000_000
+_FURTHEST_START_TAG = 40
 
 
 def check_nesting(markup: str) -> None:
-    tags = markup.count("<")
-    check_tags(tags)
-    if tags < _HARMLESS_TAGS and tags * len(_DISTINCT_FORMATTING.findall(markup)) < _MOST_COPIES:
+    check_tags(tags := markup.count("<"))
+    stretches = range(0, len(markup) - _HARMLESS_TAG_LENGTH, _HARMLESS_TAG_LENGTH)
+    if (
+        tags < _HARMLESS_TAGS
+        and tags * len(_DISTINCT_FORMATTING.findall(markup)) < _MOST_COPIES
+        and all(markup.find(">", start, start + _HARMLESS_TAG_LENGTH) >= 0 for start in stretches)
+    ):
         return
-    stack: list[str] = []
-    open_count: Counter[str] = Counter()
-    unclosed: dict[str, list[str]] = {name: [] for name in _FORMATTING}
-    distinct: Counter[str] = Counter()
-    copies = steps = 0
+    parser = _ParserModel()
     for _, closing, name, attributes in _TAG.findall(markup):
-        name = name.lower()
-        if name in _FORMATTING:
-            if not closing:
-                unclosed[name].append(name + attributes)
-                distinct[name + attributes] += 1
-            elif unclosed[name]:
-                distinct[tag := unclosed[name].pop()] -= 1
-                if not distinct[tag]:
-                    del distinct[tag]
-        elif not closing:
-            copies += len(distinct)
         if closing:
-            # An inline element's end tag closes no block that was opened inside it.
-            if open_count[name] and (stack[-1] == name or (name != "span" and name not in _FORMATTING)):
-                while (closed := stack.pop()) != name:
-                    open_count[closed] -= 1
-                open_count[name] -= 1
-        elif name and name not in _VOID and name not in _SELF_ENDING:
-            stack.append(name)
-            open_count[name] += 1
-        steps += len(stack)
-        if len(stack) > MAX_HTML_DEPTH:
+            parser.end_tag(name.lower())
+        elif name:
+            parser.start_tag(name.lower(), attributes)
+        parser.steps += len(parser.open)
+        if len(parser.open) > MAX_HTML_DEPTH:
             raise too_deep(MAX_HTML_DEPTH)
-        if copies > _MOST_COPIES or steps > _MOST_SEARCH_STEPS:
-            raise LimitError("it has too many deeply nested or unclosed elements")
+        if parser.copies > _MOST_COPIES or parser.steps > _MOST_STEPS:
+            raise LimitError("it has too many nested or unclosed elements, or too many attributes")
+
+
+class _ParserModel:
+    def __init__(self) -> None:
+        self.open: list[str] = []
+        self.steps = self.copies = 0
+        self._body_attributes = self._svg_at = 0
+        self._unclosed: dict[str, list[str]] = {name: [] for name in _FORMATTING}
+        self._distinct_unclosed: Counter[str] = Counter()
+
+    def start_tag(self, name: str, attributes: str) -> None:
+        if name in _SINGLE:  # a repeated one adds its attributes to the first
+            self._body_attributes += (count := len(attributes.split()))
+            self.steps += count * self._body_attributes
+            return
+        if len(attributes) > 1000:
+            self.steps += len(re.sub(r""""[^"]*"|'[^']*'""", "", attributes).split()) ** 2
+        if name in _FORMATTING:
+            self._unclosed[name].append(name + attributes)
+            self._distinct_unclosed[name + attributes] += 1
+        else:
+            self.copies += len(self._distinct_unclosed)
+        if name == "svg" and self.open[self._svg_at : self._svg_at + 1] != ["svg"]:
+            self._svg_at = len(self.open)
+        is_drawing = name == "svg" or self.open[self._svg_at : self._svg_at + 1] == ["svg"]
+        if name in _ENDED_BY_THE_NEXT and not is_drawing:
+            self._close(name, _TABLE_WALLS if name in _TABLE_PARTS else _INLINE_WALLS if name == "a" else _ITEM_WALLS)
+        if name not in _VOID and not (is_drawing and attributes.endswith("/")):
+            self.open.append(name)
+
+    def end_tag(self, name: str) -> None:
+        if self._unclosed.get(name):
+            self._distinct_unclosed[tag := self._unclosed[name].pop()] -= 1
+            if not self._distinct_unclosed[tag]:
+                del self._distinct_unclosed[tag]
+        self._close(name, _TABLE_WALLS if name in _TABLE_PARTS else _BLOCK_WALLS if name in _BLOCKS else _INLINE_WALLS)
+
+    def _close(self, name: str, walls: frozenset[str]) -> None:
+        for depth, element in enumerate(self.open[:-_FURTHEST_START_TAG:-1], 1):
+            if element == name:
+                del self.open[-depth:]
+            if element == name or element in walls:
+                return

@@ -27,6 +27,7 @@ def parse_original(
     else:
         document = Document.from_text(text.replace("\0", ""))
     document.headline = original.title.strip() or document.headline
+    document.published = original.published or document.published
     document.anchor_text = anchor_text
     return document
 

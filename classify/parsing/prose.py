@@ -7,8 +7,8 @@ from classify.parsing.furniture import ends_article, is_furniture
 from classify.parsing.layout import Box, Layout, Line
 
 _PUNCTUATED = re.compile(r"[，。！？；]|[,.!?;](?: |$|(?<=[一-鿿].))")
-#: What a line is worth, against a sentence, when it has no punctuation, and when it is a table's cell.
-_FRAGMENT, _CELL = 0.2, 0.5
+#: What a line is worth, against a sentence, when it has no punctuation, is a table's cell or is the site's imprint.
+_FRAGMENT, _CELL, _IMPRINT = 0.2, 0.5, 0.05
 _DATE_END = "0123456789)]日前"
 #: What text is worth once "related news" or the editor's credit has closed an article of at least this length.
 _AFTERWORD, _SHORTEST_ARTICLE = 0.3, 60
@@ -35,9 +35,11 @@ def _worth(line: Line) -> float:
 class Prose:
     """A layout with its lines weighed. `headline` is the number of the line that the page's title repeats."""
 
-    def __init__(self, layout: Layout, headline: int | None) -> None:
+    def __init__(self, layout: Layout, headline: int | None, imprint: list[int]) -> None:
         self.lines, self.boxes, self.headline = layout.lines, layout.boxes, headline
         self.worth = [0.0 if line.linked * 2 > len(line.text) else _worth(line) for line in self.lines]
+        for number in imprint:
+            self.worth[number] *= _IMPRINT
         if headline is not None:
             self._discount_afterword(headline)
         self._worth_before = [0.0, *accumulate(self.worth)]

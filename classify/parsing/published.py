@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from classify.parsing.dates import FoundDate, find_dates, parse_date
 from classify.parsing.layout import Line
+from classify.parsing.prose import is_link
 
 _PUBLISHED = re.compile(r"(?:[发發][布佈表稿]|出版|刊[登发]|上[稿传]|[创建]建|添加|录入|(?i:posted|published))\D{0,8}$")
 _LABEL = re.compile(r"(?:[时時] ?[间間]|日 ?期)\W*$")
@@ -65,7 +66,7 @@ def _shown_dates(lines: list[Line], headline: int, body: list[int]) -> Iterator[
         text = lines[number].text
         if 6 < len(text) < 150 and text[-1] != "。":
             for found in find_dates(text):
-                score = place + _wording_score(text, found) - 1.5 * _is_beside_link(lines, number, headline)
+                score = place + _wording_score(text, found) - 2.2 * _is_beside_link(lines, number, headline)
                 if score > 0 and not (number == headline and score < _CONVINCING):
                     yield score, found.moment
 
@@ -91,11 +92,9 @@ def _is_beside_link(lines: list[Line], number: int, headline: int) -> bool:
     if box.end - box.start == 1 and box.parent and box.parent.end - box.parent.start <= 3:
         box = box.parent
     item = range(box.start, box.end) if box.end - box.start <= 3 else range(number, number + 1)
-    if headline in item or number == headline + 1:
+    if headline in item or (number == headline + 1 and lines[number].text[0].isdigit()):
         return False
-    return any(lines[n].linked > 7 and not _SOURCED.search(lines[n].text) for n in item if n != number) or (
-        lines[number].linked > 11 and not _SOURCED.search(lines[number].text)
-    )
+    return any(lines[n].linked > 9 and is_link(lines[n]) and not _SOURCED.search(lines[n].text) for n in item)
 
 
 def _in_markup(tree: LexborHTMLParser) -> datetime | None:
@@ -114,5 +113,6 @@ def _issue_date(lines: list[Line]) -> datetime | None:
     """A newspaper's e-edition dates the issue, not the article, in the way that other sites show today's date."""
     if not any(_EDITION.search(line.text) for line in lines[:_EDITION_LINES]):
         return None
-    days = {found.moment for line in lines[:_EDITION_LINES] if len(line.text) < 40 for found in find_dates(line.text)}
+    short = (n for n, line in enumerate(lines[:_EDITION_LINES]) if len(line.text) < 40)
+    days = {found.moment for n in short for found in find_dates(lines[n].text) if not _is_beside_link(lines, n, -1)}
     return days.pop() if len(days) == 1 else None
