@@ -26,3 +26,10 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("MENLEI_TEST_EVERYTHING") and not excused:
         report.outcome = "failed"
     return report
+
+
+@pytest.fixture(autouse=True)
+def fresh_rate_limits():
+    from webapp.throttling import forget_all
+
+    forget_all()
