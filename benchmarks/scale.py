@@ -1,0 +1,145 @@
+"""Every command and page on a small and a large archive of generated articles.
+
+python -m benchmarks.scale DATA [--sizes 20000 200000] [--postgres postgresql://user@host/]
+"""
+
+import argparse
+import random
+import shutil
+import tempfile
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
+
+import psycopg
+
+from benchmarks.client import Client, percentile_95, serving
+from benchmarks.generating import sentences_by_topic, write_articles
+from benchmarks.harness import MENLEI, Measure, measure, module, print_machine, print_table
+from classify.text.words import cut, is_content_word
+
+Settings = Mapping[str, object]
+QUERIES = 200
+#: A scan takes about as long for any query, so a few of them do.
+SCANNED_QUERIES = 6
+_SIGN_IN = (
+    "from django.test import Client; client = Client(); client.force_login(User.objects.create_superuser('timer'));"
+    "print(client.cookies['sessionid'].value)"
+)
+
+
+def queries(sentences: dict[str, list[str]]) -> list[str]:
+    """Words as often as the text has them, so many are common: single ones, pairs, and runs of two."""
+    chance, found = random.Random(0), list[str]()
+    while len(found) < QUERIES:
+        words = [word for word in cut(chance.choice(chance.choice(list(sentences.values())))) if word.isalpha()]
+        if len(content := list(filter(is_content_word, words))) > 3:
+            start = chance.randrange(len(words) - 1)
+            word, pair, run = chance.choice(content), chance.sample(content, 2), words[start : start + 2]
+            found.append(chance.choice([word, word, " ".join(pair), "".join(run)]))
+    return found
+
+
+@contextmanager
+def empty_archive(work: Path, server: str | None) -> Iterator[Settings]:
+    name = f"menlei_{uuid.uuid4().hex[:8]}"
+    with ExitStack() as cleanup:
+        cleanup.callback(shutil.rmtree, work / name, ignore_errors=True)
+        if server:
+            connection = cleanup.enter_context(psycopg.connect(server, autocommit=True))
+            connection.execute(f"CREATE DATABASE {name}")
+            cleanup.callback(connection.execute, f"DROP DATABASE {name} WITH (FORCE)")
+        yield {
+            "MENLEI_HOME": work / name,
+            "DATABASE_URL": (server and urlsplit(server)._replace(path=name).geturl()) or "",
+        }
+
+
+def time_commands(settings: Settings, spare: Settings, table: Path) -> dict[str, Measure]:
+    def run(*arguments: object) -> Measure:
+        return measure([*MENLEI, *arguments], settings)
+
+    results = {"`ingest`": run("ingest", table), "`train`, with refiling": run("train")}
+    run("shell", "-c", "Page.objects.update(filed_by=0); HeldOut.objects.all().delete()")
+    backup = table.with_suffix(".backup")
+    results |= {"`refile`": run("refile"), "`rebuild`": run("rebuild"), "`export`": run("export")}
+    results |= {"`backup`": run("backup", backup), "`restore`": measure([*MENLEI, "restore", backup], spare)}
+    backup.unlink()
+    return results
+
+
+def time_pages(settings: Settings, words: list[str], categories: int) -> dict[str, float]:
+    """The 95th percentile of whole pages, signed in, in seconds."""
+    cookie = {"Cookie": f"sessionid={measure([*MENLEI, 'shell', '-v0', '-c', _SIGN_IN], settings).output.strip()}"}
+    pages = {
+        "Search, by relevance": [f"/search/?{urlencode({'q': word})}" for word in words],
+        "Search, by date, in a category": [
+            f"/search/?{urlencode({'q': w, 'sort': 'date', 'category': 1})}" for w in words
+        ],
+        "Category": [f"/categories/{n}/?page={page}" for n in range(1, categories + 1) for page in range(1, 6)],
+        "Article": [f"/pages/{number}/" for number in range(1, 400, 10)],
+        **{name: [path] * 30 for name, path in (("Home", "/"), ("Review", "/review/"), ("Dashboard", "/dashboard/"))},
+    }
+    with serving([*MENLEI, "service", "web", "--port", 0], settings) as port:
+        client = Client(port, cookie)
+        for paths in pages.values():
+            client.seconds(paths[0])
+        times = {name: percentile_95(map(client.seconds, paths)) for name, paths in pages.items()}
+    scans = measure([*module("benchmarks.peers.scan"), *words[:SCANNED_QUERIES]], settings).output.split()
+    return times | {"An `icontains` scan, with no page": percentile_95(map(float, scans))}
+
+
+def disk_bytes(settings: Settings) -> int:
+    if not settings["DATABASE_URL"]:
+        return (Path(str(settings["MENLEI_HOME"])) / "menlei.sqlite3").stat().st_size
+    with psycopg.connect(str(settings["DATABASE_URL"])) as connection:
+        return next(connection.execute("SELECT pg_database_size(current_database())"))[0]
+
+
+def report(sizes: list[int], commands: list[dict[str, Measure]], pages: list[dict[str, float]]) -> None:
+    header = ["", *(f"{size:,}" for size in sizes), "Growth"]
+    rows = [
+        (
+            name,
+            *(f"{run[name].seconds:.1f} s, {run[name].megabytes:,.0f} MB" for run in commands),
+            f"{commands[-1][name].seconds / commands[0][name].seconds:.1f}×",
+        )
+        for name in commands[0]
+    ]
+    print_table("Commands: time and peak memory", header, rows)
+    scan = list(pages[-1].values())[-1]
+    rows = [
+        (
+            name,
+            *(f"{run[name] * 1000:,.0f} ms" for run in pages),
+            f"{last / pages[0][name]:.1f}×",
+            f"{scan / last:.0f}×",
+        )
+        for name, last in pages[-1].items()
+    ]
+    print_table("Pages: 95th percentile", [*header, "Scan / page"], rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[20_000, 200_000])
+    parser.add_argument("--split-topics", type=int, default=1, metavar="N", help="make N categories of each topic")
+    parser.add_argument("--postgres", metavar="URL", help="a server on which to make scratch databases")
+    options = parser.parse_args()
+    print_machine()
+    sentences, commands, pages = sentences_by_topic(options.data / "sogou.jsonl"), [], []
+    with tempfile.TemporaryDirectory() as folder:
+        for size in options.sizes:
+            table = write_articles((work := Path(folder)) / "articles.jsonl", sentences, size, options.split_topics)
+            with empty_archive(work, options.postgres) as settings, empty_archive(work, options.postgres) as spare:
+                commands.append(time_commands(settings, spare, table))
+                pages.append(time_pages(settings, queries(sentences), len(sentences)))
+                print(f"{size:,} articles take {disk_bytes(settings) / size / 1000:.1f} kB each on disk", flush=True)
+    report(options.sizes, commands, pages)
+
+
+if __name__ == "__main__":
+    main()
