@@ -34,7 +34,9 @@ def titled_line(layout: Layout, metadata: Metadata, anchor_text: str) -> int | N
     for number, line in enumerate(layout.lines):
         text = line.text
         middle = len(text) // 2
-        if (text[middle] not in alphabet and text[middle // 2] not in alphabet) or not 1 < len(text) <= _LONGEST:
+        if text[middle] not in alphabet and text[middle // 2] not in alphabet:
+            continue
+        if not best_score / 4.5 < len(text) <= _LONGEST or len(alphabet.intersection(text)) < len(set(text)) / 2:
             continue
         own = _letters(text)
         score = max((_overlap(own, title) for title in titles), default=0) * (0.4 if line.linked else 1)

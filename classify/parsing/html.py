@@ -33,8 +33,8 @@ def parse_tree(
     tree: LexborHTMLParser, *, anchor_text: str = "", content_selector: str = "", units: bool = False
 ) -> Document:
     """The tree is left as it is. Where the CSS `content_selector` matches any text, that is the article."""
-    metadata = read_metadata(tree)
     layout = lay_out(tree.body or tree.root, _selected(tree, content_selector))
+    metadata = read_metadata(tree, layout.head)
     imprint = imprint_lines(layout.lines)
     metadata.imprint = " ".join(layout.lines[number].text for number in imprint)
     prose = Prose(layout, titled_line(layout, metadata, anchor_text), imprint)

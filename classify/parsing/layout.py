@@ -1,7 +1,7 @@
 """A page as a reader sees it: lines of text, and the nested boxes that hold them. One pass, and the tree is kept."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from classify.limits import MAX_HTML_DEPTH, too_deep
 
-_TEXT, _BLOCK, _LINK, _BREAK, _UNSEEN, _EMPHASIS = range(6)
+_TEXT, _BLOCK, _LINK, _BREAK, _UNSEEN, _EMPHASIS, _HEAD, _INLINE = range(8)
 _ROLES = {
     tag: role
     for role, tags in {
@@ -19,8 +19,9 @@ _ROLES = {
         "table td th tr ul",
         _LINK: "a",
         _BREAK: "br hr",
-        _UNSEEN: "-comment audio button canvas datalist dialog embed iframe img input link meta noembed noframes "
-        "noscript object rp rt script select style svg template textarea title video annotation",
+        _UNSEEN: "-comment audio button canvas datalist dialog embed iframe img input link noembed noframes "
+        "noscript object rp rt script select style svg template textarea video annotation",
+        _HEAD: "meta title",
         _EMPHASIS: "b em i strong u",
     }.items()
     for tag in tags.split()
@@ -73,6 +74,8 @@ class Layout:
     boxes: list[Box] = field(default_factory=list)
     #: The line number, tag and text of each emphasis that ends in the line where it starts.
     emphasis: list[tuple[int, str, str]] = field(default_factory=list)
+    #: The <meta> and <title> elements that broken markup has left in the body.
+    head: list[LexborNode] = field(default_factory=list)
     #: The numbers of the lines inside the elements that the caller chose.
     selected: list[int] = field(default_factory=list)
 
@@ -88,14 +91,16 @@ def _hides(attributes: dict[str, str | None]) -> bool:
 
 
 def lay_out(root: LexborNode, chosen: Container[int] = ()) -> Layout:
-    """This loop meets every node of the page, so it is written for speed: no recursion and few calls."""
+    """This loop meets every node of the page, so it is written for speed: no recursion and few calls.
+
+    `chosen` holds the `mem_id` of each element whose lines are to be `selected`.
+    """
     layout = Layout()
-    lines, role_of = layout.lines, _ROLES.get
-    box = Box(root, root.tag or "", None, 0)
+    lines, boxes, role_of = layout.lines, layout.boxes, _ROLES.get
+    box = Box(root, "body", None, 0)
     pieces: list[str] = []
     linked = open_links = 0
-    entered: list[tuple[LexborNode, int | None]] = []
-    emphasised: list[tuple[int, int]] = []
+    emphasised: list[tuple[int, int, str]] = []
 
     def end_line() -> None:
         nonlocal linked
@@ -107,56 +112,72 @@ def lay_out(root: LexborNode, chosen: Container[int] = ()) -> Layout:
         linked = 0
         pieces.clear()
 
-    node = root.first_child
+    # Most text nodes are the white space between blocks. The iterator skips them; those inside a line are put back.
+    children, outer = root.iter(True, True), _BLOCK
+    entered: list[tuple[Iterator[LexborNode], int]] = []
     while True:
-        if node is None:
-            if not entered:
-                break
-            node, role = entered.pop()
-            if role == _BLOCK:
-                if pieces:
-                    end_line()
-                box.end = len(lines)
-                if box.end > box.start:
-                    layout.boxes.append(box)
-                box = box.parent  # type: ignore[assignment]
-            elif role == _LINK:
-                open_links -= 1
-            elif role == _EMPHASIS:
-                number, first = emphasised.pop()
-                if number == len(lines) and len(pieces) - first < 20 and len(emphasised) < 3:
-                    layout.emphasis.append((number, node.tag or "", "".join(pieces[first:])))
-        elif (role := role_of(tag := node.tag or "")) == _TEXT:
-            if pieces or not node.is_empty_text_node:
+        for node in children:
+            role = role_of(tag := node.tag or "", _INLINE)
+            if pieces and outer == _BLOCK and (space := node.prev) is not None and space.is_empty_text_node:
+                pieces.append(space.text_content or "")
+            if role == _TEXT:
                 pieces.append(text := node.text_content or "")
                 if open_links:
                     linked += len(text.strip())
-        elif role != _UNSEEN:
-            if chosen and node.mem_id in chosen:
-                role = _BLOCK
-            if pieces and role in (_BLOCK, _BREAK):
-                end_line()
-            if (child := node.first_child) is not None and (role is not None or not _hides(node.attributes)):
-                if role == _BLOCK:
-                    box = Box(node, tag, box, len(lines))
-                elif role == _EMPHASIS:
-                    emphasised.append((len(lines), len(pieces)))
-                elif role == _LINK:
-                    if "href" in node.attrs:
-                        open_links += 1
-                    else:
-                        role = None
-                entered.append((node, role))
-                if len(entered) > MAX_HTML_DEPTH:
-                    raise too_deep(MAX_HTML_DEPTH)
-                node = child
                 continue
-        node = node.next
-    end_line()
-    box.end = len(lines)
-    layout.boxes.append(box)
+            if role == _UNSEEN:
+                continue
+            if role == _BLOCK or (chosen and node.mem_id in chosen):
+                if pieces:
+                    end_line()
+                role, box = _BLOCK, Box(node, tag, box, len(lines))
+            elif role == _LINK:
+                if (child := node.first_child) is None:
+                    continue
+                if child.next is None and (text := child.text_content or "") and len(text) < 40:  # as most links are
+                    pieces.append(text)
+                    linked += len(text.strip())
+                    continue
+                if "href" in node.attrs:
+                    open_links += 1
+                else:
+                    role = _INLINE
+            elif role == _BREAK:
+                if pieces:
+                    end_line()
+                continue
+            elif role == _EMPHASIS:
+                emphasised.append((len(lines), len(pieces), tag))
+            elif role == _HEAD:
+                layout.head.append(node)
+                continue
+            elif _hides(node.attributes):
+                continue
+            entered.append((children, outer))
+            if len(entered) > MAX_HTML_DEPTH:
+                raise too_deep(MAX_HTML_DEPTH)
+            children, outer = node.iter(True, role == _BLOCK), role
+            break
+        else:
+            if outer == _BLOCK:
+                if pieces:
+                    end_line()
+                box.end = len(lines)
+                if box.parent is None:
+                    break
+                if box.end > box.start:
+                    boxes.append(box)
+                box = box.parent
+            elif outer == _LINK:
+                open_links -= 1
+            elif outer == _EMPHASIS:
+                number, first, tag = emphasised.pop()
+                if number == len(lines) and len(pieces) - first < 20 and len(emphasised) < 3:
+                    layout.emphasis.append((number, tag, "".join(pieces[first:])))
+            children, outer = entered.pop()
+    boxes.append(box)
     if chosen:
-        layout.selected = _lines_inside([box for box in layout.boxes if box.node.mem_id in chosen])
+        layout.selected = _lines_inside([box for box in boxes if box.node.mem_id in chosen])
     return layout
 
 

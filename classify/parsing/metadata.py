@@ -1,11 +1,10 @@
 """What a page says about itself in <title>, <meta> and JSON-LD."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 _PUBLISHED = re.compile(r"pub.*(?:date|time)|date.*(?:pub|issued|creat)|published|release_?date|create_?(?:at|time)")
 _NAMES = {
@@ -32,23 +31,18 @@ class Metadata:
     imprint: str = ""
 
 
-def read_metadata(tree: LexborHTMLParser) -> Metadata:
+def read_metadata(tree: LexborHTMLParser, in_body: list[LexborNode]) -> Metadata:
     values: dict[str, str] = {}
-    for field, value in _statements(tree):
-        if value := " ".join(value[:1000].split()):
-            values.setdefault(field, value)
-    return Metadata(**values)
-
-
-def _statements(tree: LexborHTMLParser) -> Iterator[tuple[str, str]]:
-    for node in tree.css("title, meta"):  # broken markup leaves them anywhere
-        if node.tag == "meta":
+    for node in [*(tree.head.css("title, meta") if tree.head else ()), *in_body]:
+        if node.tag == "title":
+            field, value = "title", node.text()
+        else:
             attributes = node.attributes
             name = attributes.get("property") or attributes.get("name") or attributes.get("itemprop") or ""
-            if field := _field(name[:50]):
-                yield field, attributes.get("content") or ""
-        elif node.parent and node.parent.tag not in ("svg", "symbol", "g", "path"):  # not an icon's title
-            yield "title", node.text()
+            field, value = _field(name[:50]), attributes.get("content") or ""
+        if field and (words := value[:1000].split()):
+            values.setdefault(field, " ".join(words))
+    return Metadata(**values)
 
 
 @lru_cache(maxsize=1024)

@@ -32,6 +32,7 @@ _DISTINCT_FORMATTING = re.compile(rf"<(?=[bcefinstuBCEFINSTU])(?i:{'|'.join(sort
 _TAG = re.compile(
     r"<(?:!--.*?(?:-->|\Z)|(script|style|textarea)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/<>]*+)([^<>]*+))", re.I | re.S
 )
+_START_TAG = re.compile(r"<[a-zA-Z][\w-]{0,30}[\s/]")
 _HARMLESS_TAGS, _HARMLESS_TAG_LENGTH = 10_000, 16_000
 _MOST_COPIES, _MOST_STEPS = 2 * MAX_TAGS, 200_000_000
 _FURTHEST_START_TAG = 40
@@ -39,11 +40,10 @@ _FURTHEST_START_TAG = 40
 
 def check_nesting(markup: str) -> None:
     check_tags(tags := markup.count("<"))
-    stretches = range(0, len(markup) - _HARMLESS_TAG_LENGTH, _HARMLESS_TAG_LENGTH)
     if (
         tags < _HARMLESS_TAGS
-        and tags * len(_DISTINCT_FORMATTING.findall(markup)) < _MOST_COPIES
-        and all(markup.find(">", start, start + _HARMLESS_TAG_LENGTH) >= 0 for start in stretches)
+        and (tags * tags / 4 < _MOST_COPIES or tags * len(_DISTINCT_FORMATTING.findall(markup)) < _MOST_COPIES)
+        and not _may_have_long_tag(markup)
     ):
         return
     parser = _ParserModel()
@@ -57,6 +57,16 @@ def check_nesting(markup: str) -> None:
             raise too_deep(MAX_HTML_DEPTH)
         if parser.copies > _MOST_COPIES or parser.steps > _MOST_STEPS:
             raise LimitError("it has too many nested or unclosed elements, or too many attributes")
+
+
+def _may_have_long_tag(markup: str) -> bool:
+    """A long stretch without ">" is nearly always a script or a style sheet, which no start tag leads into."""
+    end = 0
+    for start in range(0, len(markup), _HARMLESS_TAG_LENGTH):
+        if start >= end and (end := markup.find(">", start) % (len(markup) + 1)) - start > _HARMLESS_TAG_LENGTH:
+            if _START_TAG.search(markup, markup.rfind(">", 0, start) + 1, end):
+                return True
+    return False
 
 
 class _ParserModel:
