@@ -12,7 +12,7 @@ from classify.exclusion import is_within
 _LEAST_PAGES = 12
 _MOST_PAGES = 1000
 #: Longer text may predict the label honestly, by being about the topic.
-_LONGEST_TEXT = 200
+_LONGEST_TEXT = 100
 _LEAST_ACCURACY = 0.95
 _WORD = re.compile(r"[^\W_]+")
 
@@ -50,7 +50,7 @@ def unit_warnings(documents: Sequence[Document], labels: Sequence[str], excluded
 
 def _accuracy_alone(texts: Sequence[str], labels: Sequence[str]) -> float:
     """File each page by its most telling word, as the other pages show it. A missing unit counts as a word too."""
-    words = [set(_WORD.findall(text[: 5 * _LONGEST_TEXT])) or {""} for text in texts]
+    words = [set(_WORD.findall(text[: 10 * _LONGEST_TEXT])) or {""} for text in texts]
     seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for own, label in zip(words, labels, strict=True):
         for word in own:

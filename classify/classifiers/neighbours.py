@@ -21,6 +21,7 @@ class CosineKNN(Classifier):
 
     def _fit(self, rows: Rows, categories: Indices) -> None:
         self.rows_, self.categories_ = _unit_length(rows), categories
+        self.sizes_ = np.bincount(categories)
 
     def _scores(self, rows: Rows) -> Floats:
         rows = _unit_length(rows)
@@ -32,4 +33,5 @@ class CosineKNN(Classifier):
         pages = np.arange(len(similarities))[:, None]
         votes = np.zeros((len(similarities), len(self.classes_)))
         np.add.at(votes, (pages, self.categories_[nearest]), similarities[pages, nearest].clip(0))
-        return votes / count
+        # A category with fewer pages than there are votes could otherwise never win.
+        return votes / self.sizes_.clip(1, count)

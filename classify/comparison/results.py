@@ -35,6 +35,8 @@ class MethodResult:
     folds: list[FoldResult]
     #: Of all folds' test pages together.
     pooled: Scores
+    #: Whether each of those pages was filed rightly. The order is the same for every method, for paired tests.
+    hits: list[bool]
 
     @property
     def name(self) -> str:
@@ -54,6 +56,10 @@ class MethodResult:
             return self.deviation(figure)
         low, high = getattr(self.pooled, figure.removesuffix("_f1")).f1_interval
         return (high - low) / 2
+
+    def with_spread(self, figure: str) -> str:
+        mean, spread = self.mean(figure), self.spread(figure)
+        return f"{mean:.3f}" if spread is None else f"{mean:.3f} ± {spread:.3f}"
 
     def to_json(self) -> dict[str, Any]:
         folds = [
@@ -95,14 +101,10 @@ class Comparison:
     def table(self) -> str:
         rows = [["method", "precision", "recall", "micro-F1", "macro-F1", "features", "train s", "predict s"]]
         for method in self.methods:
-            scores = [_with_spread(method.mean(figure), method.spread(figure)) for figure in SCORES]
+            scores = map(method.with_spread, SCORES)
             seconds = [f"{method.mean(figure):.2f}" for figure in ("train_seconds", "predict_seconds")]
             rows.append([method.name, *scores, f"{method.mean('features'):,.0f}", *seconds])
         first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
         lines = ["  ".join([name.ljust(first), *map(str.rjust, cells, others)]) for name, *cells in rows]
         cutting = f"Times are for one fold, and leave out {self.cutting_seconds:.1f} s of cutting text into terms."
         return "\n".join([*lines, "", f"{self.caption}.", f"Precision and recall are macro averages. {cutting}"])
-
-
-def _with_spread(mean: float, spread: float | None) -> str:
-    return f"{mean:.3f}" if spread is None else f"{mean:.3f} ± {spread:.3f}"

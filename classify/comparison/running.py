@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
+from operator import eq
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,11 @@ from classify.giveaways import unit_warnings
 from classify.methods import Recipe
 
 Clock = Callable[[], float]
+
+
+def timed(clock: Clock, function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
+    started = clock()
+    return function(*arguments), clock() - started
 
 
 def compare(
@@ -46,18 +52,18 @@ def compare(
     results: dict[int, MethodResult] = {}
     cutting_seconds = 0.0
     for group in _sharing_features(recipes):
-        documents, started = prepared[recipes[group[0]].exclude_units], clock()
+        documents = prepared[recipes[group[0]].exclude_units]
         if isinstance(scheme := recipes[group[0]].make_features(), Scheme):
-            scheme.cut_ahead(documents)
-        cutting_seconds += clock() - started
+            cutting_seconds += timed(clock, scheme.cut_ahead, documents)[1]
         runs = []
         for name, fold in zip(plan.names, plan.folds, strict=True):
             runs.append(list(_run_fold([recipes[n] for n in group], documents, names, categories, name, fold, clock)))
             progress((len(results) + len(group) * len(runs) / len(plan.folds)) / len(recipes))
         truth = names[np.concatenate([categories[fold.test] for fold in plan.folds])].tolist()
         for number, own in zip(group, zip(*runs, strict=True), strict=True):
-            pooled = score(truth, [label for _, guesses in own for label in guesses])
-            results[number] = MethodResult(recipes[number], [result for result, _ in own], pooled)
+            guesses = [label for _, labels in own for label in labels]
+            hits = list(map(eq, truth, guesses))
+            results[number] = MethodResult(recipes[number], [result for result, _ in own], score(truth, guesses), hits)
     return Comparison(protocol, len(labelled), [results[n] for n in sorted(results)], cutting_seconds, remarks)
 
 
@@ -78,16 +84,12 @@ def _run_fold(
     fold: Fold,
     clock: Clock,
 ) -> Iterator[tuple[FoldResult, list[str]]]:
-    def timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
-        started = clock()
-        return function(*arguments), clock() - started
-
     scheme, taught = recipes[0].make_features(), categories[fold.train]
-    train, fitting = timed(scheme.fit_transform, [documents[row] for row in fold.train], taught)
-    test, weighing = timed(scheme.transform, [documents[row] for row in fold.test])
+    train, fitting = timed(clock, scheme.fit_transform, [documents[row] for row in fold.train], taught)
+    test, weighing = timed(clock, scheme.transform, [documents[row] for row in fold.test])
     for recipe in recipes:
-        classifier, learning = timed(recipe.make_classifier().fit, train, taught)
-        guessed, filing = timed(classifier.predict, test)
+        classifier, learning = timed(clock, recipe.make_classifier().fit, train, taught)
+        guessed, filing = timed(clock, classifier.predict, test)
         guesses = names[guessed].tolist()
         scores = score(names[categories[fold.test]].tolist(), guesses)
         yield (

@@ -1,6 +1,5 @@
 """Choose the structural units of a collection, and find the unit that each element path belongs to."""
 
-import heapq
 import math
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
@@ -24,6 +23,10 @@ def _name(path: str, kind: UnitKind) -> str:
     return path if kind == "path" else path.rpartition("/")[2]
 
 
+def _parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
 def choose_units(documents: Sequence[Document], kind: UnitKind, limit: int) -> list[str]:
     """Up to `limit` units, the one with the most text first.
 
@@ -36,21 +39,18 @@ def choose_units(documents: Sequence[Document], kind: UnitKind, limit: int) -> l
         if any(map(str.isalpha, text)):
             worth[_name(path, kind)] += pages * (1 - pages / len(documents)) * math.log1p(len(text))
             length[_name(path, kind)] += pages * len(text)
-    # A root has no ancestor to be folded into, so it goes last.
-    weakest = sorted(("/" not in name, value, name) for name, value in worth.items())
-    while len(worth) > limit:
-        _, value, name = heapq.heappop(weakest)
-        if worth.get(name) == value:  # otherwise it has grown since
-            del worth[name]
-            if parent := name.rpartition("/")[0]:
-                worth[parent] += value
-                length[parent] += length.pop(name, 0)
-                heapq.heappush(weakest, ("/" not in parent, worth[parent], parent))
-    return sorted(worth, key=lambda name: (-length[name], name))
+    for name, own in list(worth.items()):
+        while name := _parent(name):
+            worth[name] += own
+    # A branch is worth all that it holds, so its twigs are folded into it before it is folded itself.
+    for name in sorted(worth, key=lambda name: ("/" not in name, worth[name], -len(name), name)):
+        if len(length) > limit and (folded := length.pop(name, 0)) and _parent(name):
+            length[_parent(name)] += folded
+    return sorted(length, key=lambda name: (-length[name], name))
 
 
 def unit_of(path: str, kind: UnitKind, units: Container[str]) -> str | None:
     """The path's own unit, or that of its nearest ancestor that has one."""
     while path and _name(path, kind) not in units:
-        path = path.rpartition("/")[0]
+        path = _parent(path)
     return _name(path, kind) if path else None
