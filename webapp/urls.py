@@ -6,6 +6,11 @@ urlpatterns = [
     path("health", health, name="health"),
     path("api/", include("webapp.api.urls")),
     path("", include("webapp.accounts.urls")),
+    path("", include("webapp.pages.urls")),
+    path("", include("webapp.search.urls")),
+    path("", include("webapp.training.urls")),
+    path("", include("webapp.jobs.urls")),
+    path("admin/sources/", include("webapp.sources.urls")),
 ]
 
 handler400 = "webapp.ui.errors.bad_request"

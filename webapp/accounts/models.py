@@ -3,6 +3,7 @@ from typing import Any, ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 
@@ -43,3 +44,8 @@ class User(AbstractBaseUser):
     @property
     def is_administrator(self) -> bool:
         return self.has_role(Role.ADMINISTRATOR)
+
+    @property
+    def feed_key(self) -> str:
+        """Stands in for a login in feed addresses, and nowhere else. It changes with the password."""
+        return f"{self.pk}-{salted_hmac('feed', f'{self.pk} {self.password}', algorithm='sha256').hexdigest()[:32]}"

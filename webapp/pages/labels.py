@@ -1,6 +1,7 @@
 """Labels that people and sources give."""
 
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from django.db.models import Exists, OuterRef
@@ -16,9 +17,12 @@ if TYPE_CHECKING:
     from webapp.sources.models import Source
 
 
-def decide(page_ids: Iterable[int], category: Category | None, user: User) -> int:
-    """Record a person's category for the pages; None means "none of these". Returns how many pages exist."""
-    now, total = timezone.now(), 0
+def decide(page_ids: Iterable[int], category: Category | None, user: User, at: datetime | None = None) -> int:
+    """Record a person's category for the pages; None means "none of these". Returns how many pages exist.
+
+    Decisions made `at` the same time are undone together.
+    """
+    now, total = at or timezone.now(), 0
     with writing():
         for ids in batched(set(page_ids), 500):
             pages = Page.objects.filter(pk__in=ids)

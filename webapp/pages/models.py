@@ -50,9 +50,10 @@ class PageQuerySet(models.QuerySet["Page"]):
     def newest_first(self) -> Self:
         return self.order_by("-date", "-id")
 
-    def stories_in(self, category: Category | int | None) -> Self:
+    def stories_in(self, category: Category | OuterRef | int | None) -> Self:
         """The first copy of each story in a category, or in none."""
-        earlier = Page.objects.filter(story=OuterRef("story"), id__lt=OuterRef("id"), category=category)
+        same = None if category is None else OuterRef("category")
+        earlier = Page.objects.filter(story=OuterRef("story"), id__lt=OuterRef("id"), category=same)
         return self.filter(~Exists(earlier), category=category)
 
     def awaiting_review(self) -> Self:

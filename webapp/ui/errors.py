@@ -23,13 +23,13 @@ def go_back(request: HttpRequest) -> HttpResponse:
 
 @contextmanager
 def errors_on(form: BaseForm, field: str | None = None) -> Iterator[None]:
-    """Show what a service refuses on the form, which keeps all that was typed."""
+    """Show what a service refuses on the form, which keeps all that was typed. The error may name its own field."""
     try:
         yield
     except RateLimited:
         raise
     except MenleiError as error:
-        form.add_error(field, error.message.render(_))
+        form.add_error(getattr(error, "field", field), error.message.render(_))
 
 
 def _page(request: HttpRequest | None, status: int, heading: str, advice: str) -> HttpResponse:

@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, resolve, reverse
+from django.urls import resolve, reverse
 from django.utils.translation import gettext_lazy as _
 
 from webapp.accounts.access import may_open
@@ -40,10 +40,7 @@ MENUS = {
 
 @cache
 def _route(name: str) -> tuple[str, Any]:
-    try:
-        return reverse(name), resolve(reverse(name)).func
-    except NoReverseMatch:
-        return "/", None
+    return reverse(name), resolve(reverse(name)).func
 
 
 def tabs(request: HttpRequest, menu: str) -> list[dict[str, Any]]:

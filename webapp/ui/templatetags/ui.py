@@ -1,6 +1,7 @@
 """Filters and tags for every template."""
 
 import re
+from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
@@ -11,6 +12,7 @@ from django.utils.translation import gettext
 
 from classify.errors import Message
 from webapp.pages.models import COUNT_LIMIT
+from webapp.ui.charts import Chart
 from webapp.ui.menus import tabs
 
 register = template.Library()
@@ -22,9 +24,15 @@ def menu(context: template.Context, name: str) -> dict[str, Any]:
     return {"name": name, "tabs": tabs(context["request"], name)}
 
 
+@register.inclusion_tag("ui/chart.html")
+def chart(figures: Chart, table: bool = True) -> dict[str, Any]:
+    """Leave the table out only where the page has the same figures in one of its own."""
+    return {"chart": figures, "data": asdict(figures), "table": table}
+
+
 @register.simple_tag
-def is_demo() -> bool:
-    return settings.MENLEI_DEMO
+def setting(name: str) -> Any:
+    return getattr(settings, name)
 
 
 @register.filter

@@ -1,0 +1,53 @@
+"""What lists show of categories and stories, in a fixed number of queries that each read a bounded part of an index."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import IntegerField, OuterRef, Subquery
+
+from webapp.pages.models import COUNT_LIMIT, Category, Page
+
+LATEST = 5
+
+
+class _Count(Subquery):
+    template = "(SELECT COUNT(*) FROM (%(subquery)s) counted)"
+    output_field = IntegerField()
+
+
+@dataclass(frozen=True)
+class Story:
+    page: Page
+    #: The first copy on each other site.
+    outlets: list[Page]
+    copies: int
+
+
+def category_sizes() -> dict[Category, int]:
+    """Each count stops one past `COUNT_LIMIT`."""
+    pages = Page.objects.filter(category=OuterRef("pk")).values("category")[: COUNT_LIMIT + 1]
+    return {category: category.size for category in Category.objects.annotate(size=_Count(pages))}
+
+
+def as_stories(pages: Sequence[Page]) -> list[Story]:
+    copies = defaultdict(list)
+    for copy in Page.objects.filter(story__in={page.story for page in pages}).only("story", "site").order_by("pk"):
+        copies[copy.story].append(copy)
+    stories = []
+    for page in pages:
+        firsts = {copy.site: copy for copy in reversed(copies[page.story]) if copy.site not in ("", page.site)}
+        stories.append(Story(page, list(reversed(firsts.values())), len(copies[page.story])))
+    return stories
+
+
+def latest_stories(categories: Sequence[Category]) -> dict[int | None, list[Story]]:
+    """By category id."""
+    newest = Page.objects.stories_in(OuterRef("pk")).newest_first().values("pk")
+    places = [Subquery(newest[place : place + 1]) for place in range(LATEST)]
+    rows = Category.objects.filter(pk__in=[category.pk for category in categories]).values_list(*places)
+    pages = Page.objects.filter(pk__in=[page_id for row in rows for page_id in row]).newest_first()
+    latest = defaultdict(list)
+    for story in as_stories(list(pages)):
+        latest[story.page.category_id].append(story)
+    return latest

@@ -1,0 +1,87 @@
+"""Administrators' pages for categories and for importing files."""
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
+
+from classify.errors import InputError
+from webapp.accounts.access import SignedInRequest
+from webapp.pages import categories
+from webapp.pages.importing import start_import
+from webapp.pages.listings import category_sizes
+from webapp.pages.models import CATEGORY_NAME_LENGTH, Category
+from webapp.sources.models import Source
+from webapp.throttling import requester, throttle
+from webapp.training.first_steps import first_steps
+from webapp.ui.errors import errors_on
+from webapp.ui.forms import UploadField, posted
+from webapp.ui.parameters import whole
+
+
+class NameForm(forms.Form):
+    name = forms.CharField(label=gettext_lazy("Name"), max_length=CATEGORY_NAME_LENGTH)
+
+
+class ImportForm(forms.Form):
+    file = UploadField(
+        label=gettext_lazy("File"),
+        help_text=gettext_lazy("Excel, CSV or JSON Lines; HTML, XML or text; zip or WARC. Up to 100 MB."),
+    )
+
+
+def category_list(request: HttpRequest) -> HttpResponse:
+    form = posted(NameForm, request)
+    if form.is_valid():
+        with errors_on(form, "name"):
+            category = categories.create(form.cleaned_data["name"])
+            messages.success(request, _("Added the category %(name)s.") % {"name": category.name})
+            return redirect("categories")
+    form.fields["name"].widget.attrs["autofocus"] = True
+    sizes = category_sizes()
+    sources = dict(Source.objects.order_by().values_list("category").annotate(Count("pk")))
+    rows = [(category, size, sources.get(category.pk, 0)) for category, size in sizes.items()]
+    return render(request, "pages/categories.html", {"form": form, "rows": rows, "steps": first_steps(sizes)})
+
+
+def edit_category(request: HttpRequest, category_id: int) -> HttpResponse:
+    category = get_object_or_404(Category, pk=category_id)
+    form = posted(NameForm, request, initial={"name": category.name})
+    if form.is_valid():
+        with errors_on(form, "name"):
+            categories.rename(category, form.cleaned_data["name"])
+            messages.success(request, _("Saved."))
+            return redirect("categories")
+    context = {"form": form, "category": category, "others": Category.objects.exclude(pk=category.pk)}
+    return render(request, "pages/edit_category.html", context)
+
+
+@require_POST
+def merge_category(request: HttpRequest, category_id: int) -> HttpResponse:
+    category = get_object_or_404(Category, pk=category_id)
+    if not (into := Category.objects.filter(pk=whole(request.POST.get("into")) or 0).first()):
+        raise InputError("Choose a category. If you did, it has just been deleted")
+    categories.merge(category, into)
+    messages.success(request, _("Merged %(name)s into %(into)s.") % {"name": category.name, "into": into.name})
+    return redirect("categories")
+
+
+@require_POST
+def delete_category(request: HttpRequest, category_id: int) -> HttpResponse:
+    category = get_object_or_404(Category, pk=category_id)
+    categories.delete(category)
+    messages.success(request, _("Deleted the category %(name)s. Its pages were kept.") % {"name": category.name})
+    return redirect("categories")
+
+
+def import_file(request: SignedInRequest) -> HttpResponse:
+    form = posted(ImportForm, request)
+    if form.is_valid():
+        throttle("upload", requester(request))
+        name, data = form.cleaned_data["file"]
+        return redirect("job", start_import(name, data, request.user).pk)
+    return render(request, "pages/import.html", {"form": form})

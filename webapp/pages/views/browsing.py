@@ -1,0 +1,48 @@
+"""The home page and the categories' pages."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from webapp.accounts.access import reading
+from webapp.pages.listings import as_stories, category_sizes, latest_stories
+from webapp.pages.models import Category, Page
+from webapp.pages.volume import volume
+from webapp.search.matching import UNCATEGORIZED
+from webapp.training.first_steps import first_steps
+from webapp.ui.parameters import paginate
+
+CARDS = 24
+
+
+@reading
+def home(request: HttpRequest) -> HttpResponse:
+    sizes = category_sizes()
+    leaf = paginate(request, list(sizes), CARDS)
+    latest = latest_stories(leaf.rows)
+    uncategorized = Page.objects.stories_in(None).newest_first()[:5]
+    context = {
+        "leaf": leaf,
+        "cards": [(category, sizes[category], latest[category.pk]) for category in leaf.rows],
+        "uncategorized": [] if leaf.has_next else as_stories(list(uncategorized)),
+        "uncategorized_size": Page.objects.filter(category=None).capped_count(),
+        "volume": volume(Page.objects.all(), "all", list(sizes), request.GET.get("by")),
+        "steps": first_steps(sizes),
+    }
+    return render(request, "pages/home.html", context)
+
+
+@reading
+def category(request: HttpRequest, category_id: int) -> HttpResponse:
+    chosen = None if category_id == UNCATEGORIZED else get_object_or_404(Category, pk=category_id)
+    pages, categories = Page.objects.filter(category=chosen), list(Category.objects.all())
+    leaf = paginate(request, Page.objects.stories_in(chosen).newest_first())
+    context = {
+        "category": chosen,
+        "categories": categories,
+        "size": pages.capped_count(),
+        "leaf": leaf,
+        "stories": as_stories(leaf.rows),
+        "volume": volume(pages, str(category_id), categories, request.GET.get("by")),
+        "selection": f"category={category_id}",
+    }
+    return render(request, "pages/category.html", context)

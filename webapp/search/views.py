@@ -1,0 +1,63 @@
+"""The search page, and a search as a spreadsheet."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.utils import timezone
+
+from classify.errors import InputError
+from webapp.accounts.access import reading
+from webapp.pages.contents import documents
+from webapp.pages.exporting import COLUMNS, page_rows
+from webapp.pages.models import Category
+from webapp.search.forms import requested_search
+from webapp.search.highlighting import highlight, snippet
+from webapp.search.results import Search, Sort
+from webapp.text import storable
+from webapp.throttling import requester, throttle
+from webapp.ui.downloads import table_download
+from webapp.ui.parameters import paginate
+
+LISTED_SITES = 20
+
+
+def _sort(request: HttpRequest) -> Sort:
+    return "date" if request.GET.get("sort") == "date" else "relevance"
+
+
+def _results(request: HttpRequest, found: Search) -> dict[str, Any]:
+    leaf, terms = paginate(request, found), found.query.terms
+    texts = {page_id: document.text for page_id, document in documents([page.pk for page in leaf.rows]).items()}
+    categories = Category.objects.in_bulk()
+    counts = found.category_counts().most_common()
+    selection = request.GET.copy()
+    selection.pop("page", None)
+    return {
+        "found": found,
+        "leaf": leaf,
+        "hits": [
+            (page, highlight(str(page), terms), highlight(snippet(texts.get(page.pk, ""), terms), terms))
+            for page in leaf.rows
+        ],
+        "categories": [(category_id, categories.get(category_id), count) for category_id, count in counts],
+        "sites": found.site_counts().most_common(LISTED_SITES),
+        "selection": selection.urlencode(),
+    }
+
+
+@reading
+def search(request: HttpRequest) -> HttpResponse:
+    try:
+        context = _results(request, requested_search(request, _sort(request)))
+    except InputError as error:
+        context = {"problem": error.message}
+    return render(request, "search/search.html", context | {"typed": storable(request.GET.get("q", ""))})
+
+
+@reading
+def export(request: HttpRequest, format: str) -> HttpResponseBase:
+    found = requested_search(request, _sort(request))
+    throttle("upload", requester(request))  # a file going out is as much work as one coming in
+    rows = (list(row.values()) for row in page_rows(found.ids()))
+    return table_download(f"menlei-{timezone.localdate()}", format, COLUMNS, rows)

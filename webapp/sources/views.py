@@ -1,0 +1,109 @@
+"""Administrators' pages for sources."""
+
+import io
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from classify.errors import Message
+from webapp.accounts.access import SignedInRequest
+from webapp.database import writing
+from webapp.pages.categories import category_named
+from webapp.sources import scheduling, tables
+from webapp.sources.editing import check_source, remove_source, save_source
+from webapp.sources.forms import SourceForm, SourcesFileForm
+from webapp.sources.models import Source
+from webapp.sources.preview import preview
+from webapp.throttling import requester, throttle
+from webapp.ui.downloads import csv_download
+from webapp.ui.errors import errors_on
+from webapp.ui.forms import posted
+from webapp.ui.parameters import paginate, whole
+
+
+def source_list(request: HttpRequest) -> HttpResponse:
+    quiet, failing = (
+        set(rows.values_list("pk", flat=True)) for rows in (Source.objects.quiet(), Source.objects.failing())
+    )
+    sources = Source.objects.filter(pk__in=quiet | failing) if "troubled" in request.GET else Source.objects.all()
+    leaf = paginate(request, sources.select_related("category", "last_crawl"), 100)
+    return render(request, "sources/list.html", {"leaf": leaf, "quiet": quiet, "troubled": len(quiet | failing)})
+
+
+def detail(request: HttpRequest, source_id: int) -> HttpResponse:
+    source = get_object_or_404(Source.objects.select_related("category", "last_crawl"), pk=source_id)
+    quiet = Source.objects.quiet().filter(pk=source.pk).values_list("pk", flat=True)
+    context = {"source": source, "quiet": set(quiet), "leaf": paginate(request, source.crawls.all())}
+    return render(request, "sources/detail.html", context)
+
+
+def edit(request: SignedInRequest, source_id: int | None = None) -> HttpResponse:
+    """Also adds one. The buttons `preview` and `feed` save nothing; a feed's address replaces the typed one."""
+    instance = None if source_id is None else get_object_or_404(Source, pk=source_id)
+    if feed := request.POST.get("feed"):
+        request.POST = request.POST.copy()  # type: ignore[assignment]
+        request.POST["url"] = feed
+    initial = {} if instance else {"category": whole(request.GET.get("category"))}
+    form = posted(SourceForm, request, instance=instance, initial=initial)
+    context: dict[str, Any] = {"form": form, "source_id": source_id}
+    if form.is_valid():
+        with errors_on(form):
+            source = check_source(form.instance)
+            if feed or "preview" in request.POST:
+                throttle("fetch", requester(request), 10)
+                context["preview"] = preview(source)
+            else:
+                return _save(request, source, form.cleaned_data["new_category"])
+    return render(request, "sources/form.html", context)
+
+
+def _save(request: SignedInRequest, source: Source, new_category: str) -> HttpResponse:
+    is_new = source.pk is None
+    if new_category:
+        with writing():  # so that a refused source leaves no category behind
+            source.category = category_named(new_category)
+            save_source(source)
+    else:
+        save_source(source)
+    if is_new and source.enabled:
+        messages.success(request, _("The source was added, and its first crawl has been queued."))
+        return redirect("job", scheduling.start([source], request.user)[0].pk)
+    messages.success(request, _("Saved."))
+    return redirect("source", source.pk)
+
+
+@require_POST
+def crawl(request: SignedInRequest, source_id: int | None = None) -> HttpResponse:
+    """One source, or all that are enabled."""
+    sources = Source.objects.filter(enabled=True) if source_id is None else [get_object_or_404(Source, pk=source_id)]
+    jobs = scheduling.start(sources, request.user)
+    return redirect("job", jobs[0].pk) if len(jobs) == 1 else redirect("jobs")
+
+
+@require_POST
+def remove(request: HttpRequest, source_id: int) -> HttpResponse:
+    remove_source(get_object_or_404(Source, pk=source_id))
+    messages.success(request, _("The source was removed. Its articles were kept."))
+    return redirect("sources")
+
+
+def export(request: HttpRequest) -> HttpResponseBase:
+    return csv_download("menlei-sources", tables.export_sources(Source.objects.select_related("category")))
+
+
+def import_table(request: HttpRequest) -> HttpResponse:
+    form = posted(SourcesFileForm, request)
+    problems: list[Message] = []
+    if form.is_valid():
+        throttle("upload", requester(request))
+        name, data = form.cleaned_data["file"]
+        imported = tables.import_sources(name, io.BytesIO(data), on_problem=problems.append)
+        if imported.added or imported.updated or not problems:
+            messages.success(request, _("Sources added: %(added)s. Updated: %(updated)s.") % vars(imported))
+        if not problems:
+            return redirect("sources")
+    return render(request, "sources/import.html", {"form": form, "problems": problems})

@@ -1,0 +1,24 @@
+"""How far a new installation is on the way to its first model."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from webapp.jobs.models import Job
+from webapp.pages.models import Category
+from webapp.training.examples import MIN_PAGES
+from webapp.training.models import ModelVersion
+
+
+@dataclass(frozen=True)
+class FirstSteps:
+    has_categories: bool
+    has_pages: bool
+    working: bool
+
+
+def first_steps(sizes: Mapping[Category, int]) -> FirstSteps | None:
+    """None once there is a model. Until then, every page in a category is a labelled one."""
+    if ModelVersion.objects.exists():
+        return None
+    filled = sum(size >= MIN_PAGES for size in sizes.values())
+    return FirstSteps(len(sizes) >= 2, filled >= 2, Job.objects.unfinished().exists())

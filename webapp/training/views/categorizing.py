@@ -1,0 +1,107 @@
+"""Asking the model about a page or a table that is not in the archive. Nothing is stored."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import PurePath
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from classify.document import Document
+from classify.errors import InputError, Message
+from classify.example import Example
+from classify.inputs.examples import read_upload, read_uploaded_table
+from classify.inputs.tables import Row
+from classify.parallel import batched
+from webapp.accounts.access import reading
+from webapp.search.highlighting import highlight
+from webapp.throttling import requester, throttle
+from webapp.training.active import ActiveModel, active_model
+from webapp.training.categorizing import categorize
+from webapp.training.forms import PageForm, TableForm
+from webapp.training.submissions import read_text, read_url
+from webapp.ui.downloads import table_download
+from webapp.ui.errors import errors_on
+from webapp.ui.forms import posted
+
+SHOWN_PARAGRAPHS = 40
+
+
+def _submitted(request: HttpRequest, data: dict[str, Any], units: bool) -> Document:
+    if data["url"]:
+        return read_url(request, data["url"], units=units)[0]
+    if data["text"]:
+        markup = data["text"].lower().startswith(("<!doctype html", "<html"))
+        return read_text(request, data["text"], "html" if markup else "text", units=units)
+    throttle("upload", requester(request))
+    problems: list[Message] = []
+    examples = list(islice(read_upload(*data["file"], on_problem=problems.append, units=units), 2))
+    if len(examples) > 1:
+        raise InputError("The file holds several pages. Categorize it as a whole table")
+    if not examples:
+        raise InputError(problems[0].template, **problems[0].values) if problems else InputError("The file is empty")
+    return examples[0].document
+
+
+@reading
+def one_page(request: HttpRequest) -> HttpResponse:
+    model, form = active_model(), posted(PageForm, request)
+    context: dict[str, Any] = {"model": model, "form": form}
+    if model and form.is_valid():
+        with errors_on(form):
+            document = _submitted(request, form.cleaned_data, model.needs_units)
+            (answer,) = categorize(model, [document], explain=True)
+            terms = [word for word, _weight in answer.words]
+            context |= {
+                "answer": answer,
+                "headline": highlight(document.headline, terms),
+                "paragraphs": [highlight(text[:5000], terms) for text in document.paragraphs[:SHOWN_PARAGRAPHS]],
+            }
+    return render(request, "training/categorize.html", context)
+
+
+def _categorized(
+    model: ActiveModel, rows: list[tuple[Row, Example | None]], problems: list[Message]
+) -> Iterator[list[Any]]:
+    """A row that could not be read stays in its place, with the reason."""
+    reasons = iter(problems)
+    for batch in batched(rows, 500):
+        answers = iter(categorize(model, [example.document for _row, example in batch if example]))
+        for row, example in batch:
+            if not example:
+                yield [*row.cells, "", "", "", next(reasons).render(_)]
+            else:
+                answer = next(answers)
+                best = str(answer.category or "")
+                yield [
+                    *row.cells,
+                    best if answer.accepted else _("None of these"),
+                    round(answer.confidence, 4),
+                    best,
+                    "",
+                ]
+
+
+@reading
+def whole_table(request: HttpRequest) -> HttpResponseBase:
+    model, form = active_model(), posted(TableForm, request)
+    problems: list[Message] = []
+    if model and form.is_valid():
+        throttle("upload", requester(request))
+        with errors_on(form, "file"):
+            name, data = form.cleaned_data["file"]
+            try:
+                header, rows = read_uploaded_table(name, data, on_problem=problems.append, units=model.needs_units)
+            except InputError as error:
+                raise InputError("{name}: {cause}", name=name, cause=error.message) from error
+            if len(problems) == sum(example is None for _row, example in rows):
+                throttle("categorize", requester(request), len(rows))
+                header = [*header, _("Menlei's category"), _("Confidence"), _("Closest category"), _("Problem")]
+                table = list(_categorized(model, rows, problems))
+                return table_download(f"{PurePath(name).stem}-menlei", form.cleaned_data["format"], header, table)
+            form.add_error(
+                "file", _("Some lines are not rows of the table, and would be lost. Mend them and try again.")
+            )
+    return render(request, "training/categorize_table.html", {"model": model, "form": form, "problems": problems})

@@ -1,0 +1,36 @@
+"""The active model on new pages."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from classify.errors import Message
+from classify.inputs.examples import read_upload
+from webapp.accounts.access import reading
+from webapp.throttling import requester, throttle
+from webapp.training.active import active_model
+from webapp.training.forms import LabelledSetForm
+from webapp.training.models import ModelVersion
+from webapp.training.new_pages import drift, score_examples
+from webapp.ui.errors import errors_on
+from webapp.ui.forms import posted
+
+
+@reading
+def since_training(request: HttpRequest) -> HttpResponse:
+    version = ModelVersion.objects.filter(active=True).first()
+    return render(request, "training/drift.html", {"version": version, "drift": version and drift(version)})
+
+
+@reading
+def on_a_file(request: HttpRequest) -> HttpResponse:
+    model, form = active_model(), posted(LabelledSetForm, request)
+    problems: list[Message] = []
+    context: dict[str, Any] = {"model": model, "form": form, "problems": problems}
+    if model and form.is_valid():
+        throttle("upload", requester(request))
+        with errors_on(form, "file"):
+            examples = read_upload(*form.cleaned_data["file"], on_problem=problems.append, units=model.needs_units)
+            context["outcome"] = score_examples(model, examples)
+    return render(request, "training/evaluate.html", context)
