@@ -4,7 +4,6 @@ import inspect
 import math
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from typing import Annotated, Any, Literal, TypeVar, dataclass_transform, get_args, get_origin, get_type_hints
 
 from classify.errors import InputError, Message, message
@@ -73,7 +72,6 @@ class Parameter:
         return InputError("{name} must be {allowed}, not “{value}”", name=self.name, allowed=self.allowed, value=value)
 
 
-@cache
 def parameters_of(cls: type) -> dict[str, Parameter]:
     """The constructor's numbers, switches and choices. Its other arguments can be set from Python only."""
     hints = get_type_hints(cls.__init__, include_extras=True)  # type: ignore[misc]

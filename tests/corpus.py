@@ -34,9 +34,10 @@ def page(label, form, rng):
 
     title, paragraphs = sentence(4), [sentence() + sentence() for _ in range(4)]
     body = "".join(f"<p>{paragraph}<b>{rng.choice(_COMMON)}</b></p>" for paragraph in paragraphs)
+    meta = f"<meta><title>{title}</title><desk>{label}部</desk></meta>"
     return {
-        "html": f"<html><head><title>{title}</title></head><body><article><h1>{title}</h1>{body}</article></body></html>",
-        "xml": f'<n:doc xmlns:n="urn:x"><meta><title>{title}</title><desk>{label}部</desk></meta><body>{body}</body></n:doc>',
+        "html": f"<html><title>{title}</title><body><article><h1>{title}</h1>{body}</article></body></html>",
+        "xml": f'<n:doc xmlns:n="urn:x">{meta}<body>{body}</body></n:doc>',
         "text": "\n".join([title, *paragraphs]),
     }[form]
 

@@ -145,7 +145,7 @@ def _descend(
         target = np.concatenate([side.project(aim[side.pages]) for side in sides])
         move = target - beta
         change = 2 * multiply(move)
-        slope, curvature = gradient @ move, change @ move
+        slope, curvature = float(gradient @ move), float(change @ move)
         if slope >= 0:  # only rounding errors are left
             break
         # The objective may rise for a few steps; past that, stop at the lowest point along the move.
