@@ -16,44 +16,34 @@ BATCH_SIZE = 24
 
 
 class Parsers(ExitStack):
-    def __init__(self) -> None:
+    """The tasks that feed the workers run in `tasks`, so that a worker's failure ends the crawl."""
+
+    def __init__(self, tasks: asyncio.TaskGroup) -> None:
         super().__init__()
-        self._workers = self._room = worker_count() - 1
-        self._submit: Callable[[Any, Any], Future[Any]] | None = None
-        self._waiting: list[tuple[Fetched, asyncio.Future[Part]]] = []
+        self._tasks, self._started = tasks, False
+        self._waiting: asyncio.Queue[tuple[Fetched, asyncio.Future[Part]]] = asyncio.Queue()
         self._second = self._count = 0
 
     async def parse(self, page: Fetched) -> Part:
-        if not self._submit and not self._start_if_busy():
+        if not self._started:
+            self._start_if_busy()
             return read_part(page)
         answer: asyncio.Future[Part] = asyncio.get_running_loop().create_future()
-        self._waiting.append((page, answer))
-        self._send()
+        self._waiting.put_nowait((page, answer))
         return await answer
 
-    def _start_if_busy(self) -> bool:
+    def _start_if_busy(self) -> None:
         second = int(time.monotonic())
         self._second, self._count = second, self._count + 1 if second == self._second else 1
-        if self._workers and self._count >= BUSY_RATE:
-            self._submit, self._room = start_workers(self._workers, self), 2 * self._workers
-        return bool(self._submit)
+        if self._count >= BUSY_RATE and (workers := worker_count() - 1):
+            submit, self._started = start_workers(workers, self), True
+            for _ in range(2 * workers):  # so that each has its next batch at hand
+                self.callback(self._tasks.create_task(self._feed(submit)).cancel)
 
-    def _send(self) -> None:
-        while self._submit and self._room and self._waiting:
-            batch, self._waiting = self._waiting[:BATCH_SIZE], self._waiting[BATCH_SIZE:]
-            self._room -= 1
-            done = asyncio.wrap_future(self._submit(read_parts, [page for page, _ in batch]))
-            done.add_done_callback(lambda done, batch=batch: self._deliver(done, batch))  # type: ignore[misc]
-
-    def _deliver(self, done: asyncio.Future[list[Part]], batch: list[tuple[Fetched, asyncio.Future[Part]]]) -> None:
-        if done.cancelled():
-            return
-        for position, (_, answer) in enumerate(batch):
-            if answer.cancelled():
-                continue
-            if error := done.exception():
-                answer.set_exception(error)
-            else:
-                answer.set_result(done.result()[position])
-        self._room += 1
-        self._send()
+    async def _feed(self, submit: Callable[[Any, Any], Future[list[Part]]]) -> None:
+        while batch := [await self._waiting.get()]:
+            batch += [self._waiting.get_nowait() for _ in range(min(self._waiting.qsize(), BATCH_SIZE - 1))]
+            parts = await asyncio.wrap_future(submit(read_parts, [page for page, _ in batch]))
+            for (_, answer), part in zip(batch, parts, strict=True):
+                if not answer.cancelled():
+                    answer.set_result(part)

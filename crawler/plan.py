@@ -115,3 +115,6 @@ class Sink(Protocol):
 
     async def put(self, plan: Plan, event: Finding | Bookmark | Report) -> None:
         """Take the next event of a source. Its report comes last."""
+
+    async def drain(self) -> None:
+        """Runs beside the crawl, and returns once it has dealt with every source's report."""

@@ -29,11 +29,11 @@ class SourceSpider(Spider):
 
     async def start(self) -> AsyncIterator[Any]:
         try:
-            with Parsers() as parsers:
-                harvest = Harvest(parsers)
-                async with asyncio.TaskGroup() as walks:
-                    for plan in self.plans:
-                        walks.create_task(Walk(plan, self.download, harvest, self.sink).run())
+            async with asyncio.TaskGroup() as tasks:
+                with Parsers(tasks) as parsers:
+                    harvest = Harvest(parsers)
+                    walks = (Walk(plan, self.download, harvest, self.sink) for plan in self.plans)
+                    await asyncio.wait([tasks.create_task(walk.run()) for walk in walks])
         except ExceptionGroup as group:
             self.error = group
         return
@@ -46,14 +46,29 @@ class SourceSpider(Spider):
         return Reply(url, response.status, kept, response.body)
 
 
-async def crawl(plans: Sequence[Plan], sink: Sink, hosts: Hosts) -> None:
+def crawl(plans: Sequence[Plan], sink: Sink, hosts: Hosts) -> None:
     """A source's failure goes into its report. Only the sink's, or a fault of Menlei's, is raised."""
+
+    async def run() -> None:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(sink.drain())
+            tasks.create_task(_run_spider(plans, sink, hosts))
+
+    try:
+        asyncio.run(run())
+    except ExceptionGroup as group:
+        raise _first(group) from None
+
+
+def _first(error: Exception) -> Exception:
+    return _first(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error
+
+
+async def _run_spider(plans: Sequence[Plan], sink: Sink, hosts: Hosts) -> None:
     crawler = Crawler(SourceSpider, SETTINGS)
     try:
         await crawler.crawl_async(plans=plans, sink=sink, hosts=hosts)
     finally:
         await crawler.stop_async(mode="fast")
     if error := getattr(crawler.spider, "error", None):
-        while isinstance(error, ExceptionGroup):
-            error = error.exceptions[0]
         raise error

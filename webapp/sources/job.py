@@ -1,6 +1,5 @@
 """Running crawls: a worker's job for one site, or a command's jobs for all sites at once."""
 
-import asyncio
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 
@@ -68,13 +67,9 @@ def _crawl(runs: Sequence[Run], observer: Observer | None = None) -> list[Crawl]
         if observer:
             observer(*_progress(list(tallies.values())))
 
-    async def crawl_and_store() -> None:
-        sink = ArchiveSink(tallies, hosts, show_progress)
-        await asyncio.gather(spider.crawl(list(tallies), sink, hosts), sink.drain())
-
     hosts = load_hosts()
     if tallies:
-        asyncio.run(crawl_and_store())
+        spider.crawl(list(tallies), ArchiveSink(tallies, hosts, show_progress), hosts)
     for run, own in by_run.items():
         _conclude(run, [tally.crawl for tally in own if tally.crawl])
     return [tally.crawl for tally in tallies.values() if tally.crawl]

@@ -1,6 +1,5 @@
 """What a source would yield: the start of a real crawl, with nothing stored."""
 
-import asyncio
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -67,12 +66,15 @@ class _PreviewSink:
             preview.feeds = event.feeds
             preview.problem = None if preview.articles else explain(event) or event.remark
 
+    async def drain(self) -> None:
+        """Nothing is held back."""
+
 
 def preview(source: Source) -> Preview:
     """The source need not be saved. Raises `SourceError` for a setting that cannot be used."""
     from crawler.spider import crawl
 
     sink, hosts = _PreviewSink(), load_hosts()
-    asyncio.run(crawl([plan_for(check_source(source), BOUNDS)], sink, hosts))
+    crawl([plan_for(check_source(source), BOUNDS)], sink, hosts)
     save_hosts(hosts)
     return sink.preview

@@ -28,8 +28,8 @@ LINGER_SECONDS = 0.5
 
 
 class ArchiveSink:
-    def __init__(self, tallies: Mapping[Plan, Tally], hosts: Hosts, on_batch: Callable[[], None]) -> None:
-        self._tallies, self._hosts, self._on_batch = tallies, hosts, on_batch
+    def __init__(self, tallies: Mapping[Plan, Tally], hosts: Hosts, on_progress: Callable[[], None]) -> None:
+        self._tallies, self._hosts, self._on_progress = tallies, hosts, on_progress
         self._events: asyncio.Queue[tuple[Tally, Event]] = asyncio.Queue(BATCH_SIZE)
         self._ready = asyncio.Event()
         self._open = len(tallies)
@@ -55,6 +55,7 @@ class ArchiveSink:
 
     async def drain(self) -> None:
         """Write events as they come, until every source's report is in."""
+        requested = 0.0
         try:
             while self._open or not self._events.empty():
                 with suppress(TimeoutError):
@@ -63,7 +64,9 @@ class ArchiveSink:
                     self._ready.clear()
                 batch = [self._events.get_nowait() for _ in range(self._events.qsize())]
                 await asyncio.wrap_future(self._writer.submit(self._write, batch))
-                self._on_batch()
+                requested, before = max((host.last_at for host in self._hosts.values()), default=0), requested
+                if batch or requested > before:
+                    self._on_progress()
         finally:
             for thread in (self._reader, self._writer):
                 thread.submit(lambda: connection.close())
@@ -75,8 +78,7 @@ class ArchiveSink:
         if not batch:
             return
         findings = [(tally, event) for tally, event in batch if isinstance(event, Finding)]
-        for tally in self._tallies.values():
-            _store([(tally, finding) for owner, finding in findings if finding.document and owner is tally])
+        _store([(tally, finding) for tally, finding in findings if finding.document])
         with writing():
             existing = set(
                 Source.objects.filter(pk__in={tally.source.pk for tally, _ in batch}).values_list("pk", flat=True)
