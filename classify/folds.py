@@ -89,3 +89,10 @@ def _group_sites(pages: dict[tuple[str, Hashable], int], count: int) -> dict[str
         fold_of_site[site] = fold = crowding.index(min(crowding))
         groups[fold].update(own)
     return fold_of_site
+
+
+def sample_of_each(categories: Rows, limit: int) -> Rows:
+    """The positions, in order, of up to `limit` pages of each category, evenly spread over its pages."""
+    by_category = np.split(np.argsort(categories, kind="stable"), np.cumsum(np.bincount(categories))[:-1])
+    picks = [own[np.linspace(0, len(own) - 1, min(len(own), limit)).astype(np.intp)] for own in by_category]
+    return np.sort(np.concatenate(picks))

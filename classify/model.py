@@ -1,6 +1,7 @@
 """A trained model: it files documents, says how sure it is, and explains itself."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,60 +9,95 @@ from typing import Any
 import numpy as np
 
 from classify import modelfile
+from classify.calibration import Calibration
+from classify.combined.judge import Findings, Judge
 from classify.document import Document
-from classify.errors import ModelFileError
+from classify.errors import InputError
 from classify.methods import Recipe
+from classify.parallel import batched
+
+_BATCH_PAGES = 500
 
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
+    #: The best category, whether or not the page is accepted.
     label: str
+    #: The probability that the label is right, if the page belongs to some trained category.
     confidence: float
+    #: From 0 to 1: how surely it does belong to one.
     known: float
     accepted: bool
+    #: The three likeliest categories, with their probabilities.
     top: list[tuple[str, float]]
 
 
 @dataclass(frozen=True)
-class Model:
-    recipe: Recipe
-    labels: list[str]
+class Chooser:
+    """The fitted scheme and classifier of any recipe but the default, which needs only its `Judge`."""
+
     features: Any
     classifier: Any
-    threshold: float
+
+    def scores(self, documents: Sequence[Document]) -> np.ndarray:
+        return self.classifier.class_scores(self.features.transform(documents))
+
+
+@dataclass(frozen=True)
+class Model:
+    """Made by `classify.training.train`. It never changes, so threads may share one."""
+
+    recipe: Recipe
+    labels: list[str]
+    judge: Judge
+    chooser: Chooser | None
+    calibration: Calibration
+    #: A page is accepted if its `known` reaches this. The calibration puts the cut at one half.
+    threshold: float = 0.5
 
     def predict(self, documents: Iterable[Document]) -> list[Prediction]:
-        if not (documents := self.recipe.prepare(documents)):
-            return []
         predictions = []
-        for scores in self.classifier.class_scores(self.features.transform(documents)):
-            odds = np.exp(4 * (scores - scores.max()))
-            top = [(self.labels[i], float(odds[i] / odds.sum())) for i in np.argsort(-scores)[:3]]
-            known = float(1 / (1 + np.exp(-4 * scores.max() - 2)))
+        for batch in map(self.recipe.prepare, batched(documents, _BATCH_PAGES)):
+            findings = Findings.join(self.judge.examine(batch))
+            if self.chooser:
+                findings = findings._replace(scores=self.chooser.scores(batch))
+            predictions += self.interpret(findings)
+        return predictions
+
+    def interpret(self, findings: Findings) -> list[Prediction]:
+        probabilities = self.calibration.probabilities(findings)
+        ranks = np.argsort(-findings.scores, axis=1, kind="stable")[:, :3]
+        chances = probabilities[np.arange(len(ranks))[:, None], ranks].tolist()
+        predictions = []
+        for best, odds, known in zip(ranks.tolist(), chances, self.calibration.known(findings).tolist(), strict=True):
+            top = [(self.labels[category], chance) for category, chance in zip(best, odds, strict=True)]
             predictions.append(Prediction(*top[0], known, known >= self.threshold, top))
         return predictions
 
     def explain(self, document: Document, label: str | None = None, limit: int = 10) -> list[tuple[str, float]]:
-        from classify.text.words import cut
+        """The words, as the page writes them, that speak most for the label, which is by default the predicted one."""
+        from classify.explanation import deciding_words
 
-        label = label or self.predict([document])[0].label
-        words = list(dict.fromkeys(word for word in cut(f"{document.headline}\n{document.text}") if word.isalpha()))
-        X = self.features.transform([Document(paragraphs=[word]) for word in ["", *words]])
-        scores = self.classifier.class_scores(X)[:, self.labels.index(label)]
-        gains = zip(words, (scores[1:] - scores[0]).tolist(), strict=True)
-        return sorted((pair for pair in gains if pair[1] > 0), key=lambda pair: -pair[1])[:limit]
+        if (label := self.predict([document])[0].label if label is None else label) not in self.labels:
+            raise InputError("The model has no category “{label}”", label=label)
+        [document] = self.recipe.prepare([document])
+        return deciding_words(self, document, self.labels.index(label), limit)
 
     def to_bytes(self) -> bytes:
         return modelfile.dump(self)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Model":
-        if not isinstance(model := modelfile.load(data), cls):
-            raise ModelFileError("This is not a Menlei model file, or it is damaged")
-        return model
+        return modelfile.load(data, trial=lambda model: cls.predict(model, [Document.from_text("试 test")]))
 
     def save(self, path: str | Path) -> None:
-        Path(path).write_bytes(self.to_bytes())
+        """A save that fails leaves an earlier file of that name as it was."""
+        draft = Path(f"{path}.{os.getpid()}.part")
+        try:
+            draft.write_bytes(self.to_bytes())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
 
     @classmethod
     def load(cls, path: str | Path) -> "Model":

@@ -27,6 +27,9 @@ STORED_CLASSES = {
     "classifier/bp": "classify.classifiers.network:BackPropagationNetwork",
     "features/combined": "classify.combined.features:CombinedFeatures",
     "model": "classify.model:Model",
+    "model/judge": "classify.combined.judge:Judge",
+    "model/chooser": "classify.model:Chooser",
+    "model/calibration": "classify.calibration:Calibration",
 }
 
 

@@ -1,56 +1,77 @@
-"""From examples to a model, and to its scores on held-out pages."""
+"""From examples to a calibrated model, and to its scores on held-out pages."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from classify.assessment import Assessment, HeldOutPage
+from classify.assessment import Assessment, assess
+from classify.calibration import calibrate
+from classify.combined.judge import Findings
 from classify.errors import Message, TrainingError, message
-from classify.evaluation import coverage_curve, score
 from classify.example import Example
-from classify.folds import site_folds, stratified_folds
+from classify.folds import MAX_FOLDS, Fold, site_folds, stratified_folds
 from classify.methods import Recipe
 from classify.model import Model
+from classify.threads import map_threads
+from classify.trainer import Tested, Trainer
+
+__all__ = ["Assessment", "train", "train_and_assess"]
 
 Progress = Callable[[float, Message], None]
-DEFAULT_RECIPE = Recipe()
+_DEFAULT_RECIPE = Recipe()
+#: This many held-out pages are enough to calibrate a model.
+_CALIBRATION_PAGES = 1500
+#: From this many pages, three folds score as well as five.
+_MANY_PAGES = 10_000
 
 
-def train(examples: Iterable[Example], recipe: Recipe = DEFAULT_RECIPE, progress: Progress | None = None) -> Model:
-    labelled = [example for example in examples if example.label]
-    labels = sorted({str(example.label) for example in labelled})
-    if len(labels) < 2:
-        raise TrainingError("Training needs labelled pages in at least two categories")
-    y = np.searchsorted(labels, [str(example.label) for example in labelled])
-    features = recipe.make_features()
-    X = features.fit_transform(recipe.prepare(example.document for example in labelled), y)
-    return Model(recipe, labels, features, recipe.make_classifier().fit(X, y), 0.5)
+def train(examples: Iterable[Example], recipe: Recipe = _DEFAULT_RECIPE, progress: Progress | None = None) -> Model:
+    """Examples without a label help the categories that have few pages. The same input gives the same model."""
+    return _train(examples, recipe, progress or _silent, scoring=False)[0]
 
 
 def train_and_assess(
-    examples: Iterable[Example], recipe: Recipe = DEFAULT_RECIPE, progress: Progress | None = None
+    examples: Iterable[Example], recipe: Recipe = _DEFAULT_RECIPE, progress: Progress | None = None
 ) -> tuple[Model, Assessment]:
-    labelled = [example for example in examples if example.label]
-    truth = [str(example.label) for example in labelled]
-    if single := [label for label, pages in Counter(truth).items() if pages < 2]:
-        raise TrainingError("These categories need at least two pages each: {names}", names=", ".join(single))
-    model, stories = train(labelled, recipe), np.arange(len(labelled))
-    same, other = {}, {}
-    across = site_folds(truth, [example.site for example in labelled], stories)
-    for found, folds in ((same, stratified_folds(truth, stories)), (other, across)):
-        for number, fold in enumerate(folds):
-            if progress:
-                progress(number / len(folds), message("Scoring on held-out pages"))
-            part = train([labelled[row] for row in fold.train], recipe)
-            found.update(zip(fold.test.tolist(), part.predict(labelled[row].document for row in fold.test), strict=True))
-    pages = [
-        HeldOutPage(labelled[row].id, truth[row], p.label, other[row].label if row in other else None, None,
-                    p.confidence, p.known, p.accepted)
-        for row, p in sorted(same.items())
-    ]  # fmt: skip
-    scores = {"same_site": score(truth, [page.same_site for page in pages])}
-    if other:
-        scores["other_sites"] = score([truth[row] for row in other], [p.label for p in other.values()])
-    coverage = coverage_curve(truth, [page.same_site for page in pages], [page.known for page in pages])
-    return model, Assessment(pages, scores, coverage, [])
+    """`train`, and a held-out prediction for every labelled example."""
+    model, trainer, same_site, other_sites = _train(examples, recipe, progress or _silent, scoring=True)
+    return model, assess(model, trainer, same_site, other_sites)
+
+
+def _silent(fraction: float, doing: Message) -> None:
+    pass
+
+
+def _train(
+    examples: Iterable[Example], recipe: Recipe, progress: Progress, scoring: bool
+) -> tuple[Model, Trainer, list[Tested], list[Tested]]:
+    progress(0.0, message("Counting terms"))
+    trainer = Trainer(examples, recipe)
+    same, across = _folds(trainer, scoring)
+    jobs: list[Callable[[], Any]] = [partial(trainer.fit, np.arange(len(trainer.labelled)))]
+    jobs += [partial(trainer.test, fold, scoring) for fold in same] + [partial(trainer.test, fold) for fold in across]
+    results = []
+    progress(0.15, message("Training"))
+    # The papers' schemes share a cache of cut text, so they take turns.
+    for result in map_threads(lambda job: job(), jobs, most=2 if trainer.is_default else 1):
+        results.append(result)
+        progress(0.15 + 0.85 * len(results) / len(jobs), message("Testing on held-out pages"))
+    fitted, *tested = results
+    same_site, other_sites = tested[: len(same)], tested[len(same) :]
+    rows = np.concatenate([part.rows for part in tested])
+    calibration = calibrate(Findings.join(part.findings for part in tested), trainer.categories[rows])
+    return Model(recipe, trainer.labels, fitted.judge, fitted.chooser, calibration), trainer, same_site, other_sites
+
+
+def _folds(trainer: Trainer, scoring: bool) -> tuple[Sequence[Fold], Sequence[Fold]]:
+    size = len(trainer.labelled)
+    stories, count = trainer.stories[:size], 3 if size >= _MANY_PAGES else MAX_FOLDS
+    same = stratified_folds(trainer.truth, stories, count)
+    if any(len(np.unique(trainer.categories[fold.train])) < 2 for fold in same):
+        raise TrainingError("The labelled pages are copies of too few stories. Each category needs two different pages")
+    across = site_folds(trainer.truth, [example.site for example in trainer.labelled], stories, count)
+    if not scoring:
+        same = same[: -(-_CALIBRATION_PAGES * count // size)]
+    return same, across

@@ -1,4 +1,4 @@
-"""Text to hashed tokens, with no loop over characters: a token is a Chinese character, a word or a punctuation mark."""
+"""Text to hashed tokens, with no loop over characters. A token is a Chinese character, a word or a punctuation mark."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -10,20 +10,22 @@ from numpy.typing import NDArray
 from classify.text.folding import code_points, folding_table
 
 Hashes = NDArray[np.uint32]
+Table = NDArray[np.uint16]
+
 _SPACE = ord(" ")
-#: Scripts before Thai put spaces between their words.
-_SPACED_SCRIPTS_END = 0x0E00
+#: From the accented Latin letters up to Thai, scripts put spaces between their words.
+_SPACED_SCRIPTS = range(0xC0, 0x0E00)
 _PLACE_FACTORS = np.cumprod(np.full(32, 0x01000193, dtype=np.uint32), dtype=np.uint32)
 
 
-class Tokens(NamedTuple):
+class TokenRun(NamedTuple):
     hashes: Hashes
     #: Where each token begins in the text.
     starts: NDArray[np.intp]
 
 
 @cache
-def spelling_table() -> NDArray[np.uint16]:
+def spelling_table() -> Table:
     """The folding table, with every digit a zero and everything invisible a space."""
     table = folding_table().copy()
     table[(table >= ord("0")) & (table <= ord("9"))] = ord("0")
@@ -31,20 +33,26 @@ def spelling_table() -> NDArray[np.uint16]:
     return table
 
 
-def tokenize(text: str, table: NDArray[np.uint16], word_lengths: Sequence[int] | None = None) -> Tokens:
+def tokenize(text: str, table: Table, word_lengths: Sequence[int] | None = None) -> TokenRun:
     """Letters and digits run together into words. With `word_lengths`, the text is cut there instead."""
     codes = table.take(code_points(text), mode="clip")
+    visible = codes != _SPACE
     if word_lengths is None:
-        letters = (codes == ord("0")) | (codes - ord("a") < 26) | (codes - 0xC0 < _SPACED_SCRIPTS_END - 0xC0)
-        continues = np.zeros(len(codes), dtype=bool)
-        continues[1:] = letters[1:] & letters[:-1]
+        # The codes are unsigned, so one comparison checks both ends of a range.
+        joins = (codes == ord("0")) | (codes - ord("a") < 26) | (codes - _SPACED_SCRIPTS.start < len(_SPACED_SCRIPTS))
     else:
-        continues = np.ones(len(codes), dtype=bool)
+        joins = visible
+    continues = np.zeros(len(codes), dtype=bool)
+    continues[1:] = joins[1:] & joins[:-1]
+    if word_lengths:
         continues[np.cumsum(word_lengths) - word_lengths] = False
-    starts = np.flatnonzero(~continues & (codes != _SPACE))
-    hashes = codes[starts].astype(np.uint32)
-    later = np.flatnonzero(continues & (codes != _SPACE))
-    if len(later) and len(starts):
-        owners = np.searchsorted(starts, later) - 1
-        np.add.at(hashes, owners, codes[later] * _PLACE_FACTORS.take(later - starts[owners], mode="wrap"))
-    return Tokens(hashes, starts)
+    starts, later = np.flatnonzero(visible & ~continues), np.flatnonzero(continues)
+    hashes = codes.take(starts).astype(np.uint32)
+    owners = starts.searchsorted(later) - 1
+    np.add.at(hashes, owners, codes.take(later) * _PLACE_FACTORS.take((later - starts.take(owners)) % 32))
+    return TokenRun(hashes * np.uint32(0x9E3779B1), starts)
+
+
+def pair_hashes(hashes: Hashes) -> Hashes:
+    """A hash for each token with the next one. As in `hashes`, the high bits are the well-mixed ones."""
+    return ((hashes[:-1] ^ (hashes[:-1] >> 15)) + hashes[1:]) * np.uint32(0x85EBCA6B)

@@ -1,0 +1,83 @@
+"""A page as five position layers, and the count of each token and pair of tokens in each. A column is such a term."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classify.combined.tokens import Table, TokenRun, pair_hashes, tokenize
+from classify.document import Document
+
+#: The hash bits of the whole page, and then of its four edges.
+_BITS = np.array([21, 18, 18, 18, 18], dtype=np.uint32)
+LAYERS = len(_BITS)
+#: Layer l has the columns from LAYER_STARTS[l] up to LAYER_STARTS[l + 1].
+LAYER_STARTS = np.cumsum([0, *2**_BITS], dtype=np.uint32)
+WIDTH = int(LAYER_STARTS[-1])
+_COLUMN_BITS = WIDTH.bit_length()
+#: A page's number and a column share 32 bits.
+MOST_PAGES_AT_ONCE = 2 ** (32 - _COLUMN_BITS) - 1
+_MOST_CHARACTERS = 20_000
+_MOST_TAGGED_CHARACTERS = 500
+
+
+class SparseRows(NamedTuple):
+    """The arrays of a CSR matrix. Predicting needs no more of SciPy than this, and so does not import it."""
+
+    data: np.ndarray
+    indices: np.ndarray
+    indptr: np.ndarray
+
+
+class Terms(NamedTuple):
+    """Every occurrence of a term in a run of texts."""
+
+    tokens: TokenRun
+    #: The number of each token's text.
+    texts: NDArray[np.uint32]
+    singles: NDArray[np.uint32]
+    #: The column of each token with the next one, where `paired` says that both are in one text.
+    pairs: NDArray[np.uint32]
+    paired: NDArray[np.bool_]
+
+
+def layer_texts(document: Document, tag_weights: bool) -> list[str]:
+    """The whole page; its opening; the article's first words; its ending; and its last words.
+
+    A tag's weight is the number of times that its text is counted: twice for the headline, headings and emphasis.
+    """
+    headline = (document.headline or document.page_title or document.anchor_text)[:_MOST_TAGGED_CHARACTERS]
+    body = document.text or document.abstract
+    tagged = [headline, document.keywords, document.subtitle, *(text for _, text in document.spans)]
+    extra = "\n".join(tagged)[:_MOST_TAGGED_CHARACTERS] if tag_weights else ""
+    page = f"{headline}\n{body[:_MOST_CHARACTERS]}".strip()
+    body = body or headline
+    return [f"{extra}\n{page}", page[:100], body[:20], body[-50:], body[-12:]]
+
+
+def find_terms(texts: Sequence[str], table: Table, user_words: Sequence[str] | None) -> Terms:
+    """`texts` are the layers of one page after another. They are cut into jieba words unless `user_words` is None."""
+    joined = "\n".join(texts)
+    word_lengths = None
+    if user_words is not None:
+        from classify.text.words import cut
+
+        word_lengths = [len(word) for word in cut(joined, user_words)]
+    tokens = tokenize(joined, table, word_lengths)
+    sizes = np.diff(tokens.starts.searchsorted(np.cumsum([0, *(len(text) + 1 for text in texts)])))
+    numbers = np.arange(len(texts), dtype=np.uint32)
+    shifts, starts = (32 - _BITS[numbers % LAYERS]).repeat(sizes), LAYER_STARTS[numbers % LAYERS].repeat(sizes)
+    owners = numbers.repeat(sizes)
+    singles, pairs = (tokens.hashes >> shifts) + starts, (pair_hashes(tokens.hashes) >> shifts[1:]) + starts[1:]
+    return Terms(tokens, owners, singles, pairs, owners[1:] == owners[:-1])
+
+
+def count_terms(terms: Terms, pages: int) -> SparseRows:
+    """One sort counts every page's terms, for up to `MOST_PAGES_AT_ONCE` pages."""
+    rows = terms.texts // np.uint32(LAYERS) << np.uint32(_COLUMN_BITS)
+    keys = np.concatenate([rows | terms.singles, (rows[1:] | terms.pairs)[terms.paired]])
+    keys, counts = np.unique(keys, return_counts=True)
+    ends = keys.searchsorted(np.arange(pages + 1, dtype=np.uint32) << np.uint32(_COLUMN_BITS)).astype(np.int32)
+    columns = (keys & np.uint32(2**_COLUMN_BITS - 1)).view(np.int32)
+    return SparseRows(np.minimum(counts, 255).astype(np.uint8), columns, ends)
