@@ -20,4 +20,8 @@ def main(argv: list[str] | None = None) -> None:
         if arguments[0] == "demo":  # before the settings are read
             import_module("webapp.home").switch_to_demo()
         os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
+        try:
+            import_module("webapp.settings")
+        except OSError as error:
+            sys.exit(f"menlei: cannot use the data folder (MENLEI_HOME): {error}")
         import_module("django.core.management").execute_from_command_line(["menlei", *arguments])

@@ -9,6 +9,7 @@ from django.conf import settings
 from waitress import create_server
 
 from classify.errors import InputError
+from webapp.api.channel import Channel
 
 THREADS = 8
 
@@ -37,11 +38,14 @@ def web_server(listener: socket.socket) -> Any:
 
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no news
     proxy = {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-proto x-forwarded-for"}
-    return create_server(
+    server = create_server(
         application,
         sockets=[listener],
         threads=THREADS,
+        recv_bytes=2**18,
         ident="menlei",
         max_request_body_size=settings.MENLEI_UPLOAD_BYTES + 2**20,
         **(proxy if settings.MENLEI_URL.startswith("https:") else {}),
     )
+    server.channel_class = Channel
+    return server

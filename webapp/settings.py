@@ -7,20 +7,16 @@ from urllib.parse import urlsplit
 
 import dj_database_url
 
+from webapp.environment import matching, setting, switch, time_zone
 from webapp.home import data_folder, private_file, secret_key
-
-
-def _switch(name: str, default: bool = False) -> bool:
-    value = os.environ.get(name, "").strip().lower()
-    return value in {"1", "true", "yes", "on"} if value else default
-
 
 PACKAGE = Path(__file__).parent
 MENLEI_HOME = data_folder()
-MENLEI_PUBLIC = _switch("MENLEI_PUBLIC")
-MENLEI_AUTO_TRAIN = _switch("MENLEI_AUTO_TRAIN", default=True)
-MENLEI_URL = os.environ.get("MENLEI_URL", "").rstrip("/")
-MENLEI_DEMO = _switch("MENLEI_DEMO")
+MENLEI_PUBLIC = switch("MENLEI_PUBLIC")
+MENLEI_AUTO_TRAIN = switch("MENLEI_AUTO_TRAIN", default=True)
+MENLEI_URL = matching("MENLEI_URL", "like https://host.example, with no path", r"https?://[^/\s]+/?")
+MENLEI_URL = MENLEI_URL.rstrip("/").lower()
+MENLEI_DEMO = switch("MENLEI_DEMO")
 MENLEI_UPLOAD_BYTES = 100 * 2**20
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20
 
@@ -85,7 +81,11 @@ WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 600
 
 DATABASES: dict[str, Any]
-if database_url := os.environ.get("DATABASE_URL"):
+if database_url := setting(
+    "DATABASE_URL",
+    "like postgresql://user:password@host/name",
+    lambda url: dj_database_url.parse(url)["ENGINE"].endswith("postgresql"),
+):
     DATABASES = {"default": dj_database_url.parse(database_url, conn_max_age=600, conn_health_checks=True)}
     # A machine that freezes or drops off the network must not keep its locks, nor wait for ever.
     DATABASES["default"]["OPTIONS"] = {
@@ -101,18 +101,17 @@ else:
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": private_file(MENLEI_HOME / "menlei.sqlite3"),
             "CONN_MAX_AGE": 600,
+            "OPTIONS": {
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 60,
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000; PRAGMA journal_size_limit=67108864",
+            },
         }
-    }
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    DATABASES["default"]["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000; PRAGMA journal_size_limit=67108864",
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 BROKER_FILE = MENLEI_HOME / "broker.sqlite3"
-BROKER_URL = os.environ.get("REDIS_URL") or f"sqla+sqlite:///{BROKER_FILE}"
+BROKER_URL = matching("REDIS_URL", "like redis://:password@host/0", r"rediss?://.+", f"sqla+sqlite:///{BROKER_FILE}")
 
 AUTH_USER_MODEL = "accounts.User"
 AUTH_PASSWORD_VALIDATORS = [
@@ -142,7 +141,8 @@ LANGUAGE_CODE = "zh-hans"
 LANGUAGES = [("zh-hans", "简体中文"), ("en", "English")]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LOCALE_PATHS = [PACKAGE / "locale"]
-TIME_ZONE = os.environ.get("MENLEI_TIME_ZONE") or "Asia/Shanghai"
+TIME_ZONE = time_zone("MENLEI_TIME_ZONE", "Asia/Shanghai")
+MENLEI_LOG_LEVEL = matching("MENLEI_LOG_LEVEL", "debug, info, warning or error", "debug|info|warning|error").upper()
 
 LOGGING = {
     "version": 1,
@@ -152,6 +152,6 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
-        "webapp": {"level": (os.environ.get("MENLEI_LOG_LEVEL") or "WARNING").upper()},
+        "webapp": {"level": MENLEI_LOG_LEVEL or "WARNING"},
     },
 }

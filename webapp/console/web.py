@@ -19,8 +19,8 @@ def add_address_arguments(parser: ArgumentParser) -> None:
 
 def log_events() -> None:
     """Services and their children log what they do, where other commands keep quiet."""
-    level = os.environ["MENLEI_LOG_LEVEL"] = os.environ.get("MENLEI_LOG_LEVEL") or "INFO"
-    logging.getLogger("webapp").setLevel(level.upper())
+    level = os.environ["MENLEI_LOG_LEVEL"] = settings.MENLEI_LOG_LEVEL or "INFO"
+    logging.getLogger("webapp").setLevel(level)
 
 
 def greet(command: MenleiCommand, listener: socket.socket) -> None:

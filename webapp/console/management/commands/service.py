@@ -1,4 +1,5 @@
 import logging
+import signal
 from argparse import ArgumentParser
 from importlib import import_module
 from typing import Any
@@ -32,6 +33,7 @@ class Command(ArchiveCommand):
             listener = listen(options["host"], options["port"])
             server = web_server(listener)
             greet(self, listener)
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
             server.run()
             return
         tasks = import_module("tasks.app")  # by name: only this line of webapp knows the layer above
