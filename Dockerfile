@@ -1,0 +1,13 @@
+FROM python:3.11-slim AS build
+WORKDIR /source
+COPY . .
+RUN python -m venv /opt/menlei && /opt/menlei/bin/pip install --no-cache-dir --constraint constraints.txt .
+
+FROM python:3.11-slim
+COPY --from=build /opt/menlei /opt/menlei
+RUN useradd --uid 10001 --create-home menlei && install -d -o menlei -m 700 /data
+ENV PATH=/opt/menlei/bin:$PATH MENLEI_HOME=/data PYTHONUNBUFFERED=1
+USER 10001
+WORKDIR /data
+EXPOSE 8000
+CMD ["menlei", "up", "--host", "0.0.0.0"]
