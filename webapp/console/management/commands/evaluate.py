@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from webapp.console.predicting import ModelCommand
+
+
+class Command(ModelCommand):
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        from classify.report import Report
+
+        model = self.load_model(options)
+        answers = ((example.label, prediction) for example, prediction in self.predict_inputs(model, options))
+        report = Report.of(answers, model.labels)
+        if options["json"]:
+            self.write_json_lines([report.to_json()])
+        else:
+            self.stdout.write(report.table())
+        for remark in report.remarks():
+            self.note(f"Warning: {remark}")

@@ -1,0 +1,40 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from classify.errors import InputError, Message
+from webapp.console.inputs import InputCommand
+from webapp.console.recipe import add_recipe_arguments, recipe_from_options
+
+
+class Command(InputCommand):
+    def add_arguments(self, parser: CommandParser) -> None:
+        self.add_input_arguments(parser)
+        parser.add_argument("-o", "--output", type=Path, required=True, metavar="MODEL", help="the model file to write")
+        add_recipe_arguments(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        from tqdm import tqdm
+
+        from classify.giveaways import unit_warnings
+        from classify.training import train
+
+        recipe, output = recipe_from_options(options), Path(options["output"])
+        if output.is_dir() or not output.parent.is_dir():
+            raise InputError("{path} is not a file in an existing folder", path=output)
+        if any(output.resolve() == Path(path).resolve() for path in options["inputs"]):
+            raise InputError("The model would overwrite the input {path}", path=output)
+        examples = list(self.read_inputs(options, units=recipe.needs_units))
+        with tqdm(total=1, bar_format="{l_bar}{bar}| {elapsed}", leave=False, disable=None) as bar:
+
+            def show(fraction: float, doing: Message) -> None:
+                bar.set_description(str(doing))
+                bar.update(fraction - bar.n)
+
+            model = train(examples, recipe, show)
+        model.save(output)
+        documents, labels = zip(*((row.document, row.label) for row in examples if row.label), strict=True)
+        for warning in unit_warnings(documents, labels, recipe.exclude_units):
+            self.note(f"Warning: {warning}")
+        self.note(f"Wrote {output}: {recipe.name}, {len(model.labels)} categories, {len(labels)} labelled pages")
