@@ -4,7 +4,7 @@ import logging
 from http import HTTPStatus
 
 from django.core.exceptions import BadRequest, SuspiciousOperation
-from django.db import IntegrityError, OperationalError
+from django.db import DataError, IntegrityError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
 from ninja.errors import HttpError, ValidationError
@@ -29,7 +29,7 @@ CODES = {
     503: "unavailable",
 }
 HANDLED = (
-    *(MenleiError, HttpError, ValidationError, Http404, IntegrityError, OperationalError),
+    *(MenleiError, HttpError, ValidationError, Http404, DataError, IntegrityError, OperationalError),
     *(BadRequest, SuspiciousOperation, MultiPartParserError),
 )
 _LISTED_FIELDS = 10
@@ -75,6 +75,8 @@ def problem_from(error: Exception) -> Problem:
             return problem(error.status_code, error.message)
         case Http404():
             return problem(404, str(error))
+        case DataError():
+            return problem(400, "The request holds a value that the database refuses")
         case IntegrityError():
             return problem(409, "Someone changed the same thing at the same moment. Try again")
         case OperationalError():

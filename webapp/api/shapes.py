@@ -1,11 +1,11 @@
 """What the schemas of all routes share, and pagination."""
 
 from datetime import datetime
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, Self, TypeVar
 
 from django.db.models import QuerySet
 from django.utils import timezone
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
 
 from webapp.pages.models import CATEGORY_NAME_LENGTH
 
@@ -15,7 +15,7 @@ MAX_ID = 2**53 - 1
 _MAX_FIELDS = 50
 
 Id = Annotated[int, Field(ge=1, le=MAX_ID)]
-CategoryName = Annotated[str, Field(max_length=CATEGORY_NAME_LENGTH, examples=["体育"])]
+CategoryName = Annotated[str, Field(max_length=CATEGORY_NAME_LENGTH)]
 #: A category, a user or a message, as its text.
 Shown = Annotated[str, BeforeValidator(str)]
 Moment = Annotated[datetime, AfterValidator(lambda moment: timezone.localtime(moment).replace(microsecond=0))]
@@ -45,8 +45,18 @@ class Listing(Output, Generic[Item]):
 
 
 class Paging(BaseModel):
+    """The query string of a list. A list with filters derives its own."""
+
     limit: int = Field(50, ge=1, le=MAX_LIMIT)
     offset: int = Field(0, ge=0, le=MAX_ID)
+
+    @model_validator(mode="after")
+    def _no_other_parameters(self, info: ValidationInfo) -> Self:
+        """Ninja drops them, and a mistyped filter would then list everything."""
+        known = type(self).model_fields
+        if info.context and (unknown := info.context["request"].GET.keys() - known.keys()):
+            raise ValueError(f"There is no parameter “{min(unknown)[:100]}”; use {', '.join(known)}")
+        return self
 
     @property
     def end(self) -> int:

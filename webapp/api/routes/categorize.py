@@ -7,9 +7,9 @@ from ninja.errors import HttpError
 from pydantic import ConfigDict, Field, StrictInt, model_validator
 
 from classify.document import Document
-from classify.errors import InputError
+from classify.errors import InputError, MenleiError, Message
 from classify.example import Format, Original
-from classify.inputs.entries import read_original
+from classify.inputs.entries import Entry, parse_entry, read_original
 from webapp.api.auth import READER
 from webapp.api.errors import Problem, problem_from
 from webapp.api.shapes import MAX_ID, Input, Output
@@ -100,7 +100,7 @@ class Answers(Output):
 def _model() -> ActiveModel:
     try:
         return require_model()
-    except InputError as error:
+    except MenleiError as error:  # there is none, or its file cannot be read
         raise HttpError(409, str(error)) from None
 
 
@@ -167,4 +167,7 @@ def categorize_file(request: HttpRequest, explain: bool = False) -> Answer:
         raise HttpError(400, "Send the file itself as the body, not as a form: curl --data-binary @FILE")
     model, original = _model(), read_original("", BytesIO(request.body), request.META.get("CONTENT_TYPE", ""))
     submissions.charge(request, [original])
-    return _answers(model, [(None, submissions.parse(original, model.needs_units))], explain)[0]
+    read = parse_entry(Entry("The file", original), content_type="", keep_originals=False, units=model.needs_units)
+    if isinstance(read, Message):
+        raise InputError(read.template, **read.values)
+    return _answers(model, [(None, read.document)], explain)[0]

@@ -42,6 +42,11 @@ class TrainingOrder(Input):
     exclude_units: list[Word] = Field([], max_length=100)
 
 
+class JobQuery(Paging):
+    kind: Kind | None = None
+    state: State | None = None
+
+
 class JobState(Output):
     id: int
     kind: Kind
@@ -62,11 +67,9 @@ class Started(Output):
 
 
 @router.get("/jobs", response=Listing[JobState])
-def list_jobs(
-    request: SignedInRequest, paging: Query[Paging], kind: Kind | None = None, state: State | None = None
-) -> dict[str, Any]:
+def list_jobs(request: SignedInRequest, query: Query[JobQuery]) -> dict[str, Any]:
     """The latest first."""
-    return paging.of(_JOBS.filter(**{name: value for name, value in (("kind", kind), ("state", state)) if value}))
+    return query.of(_JOBS.filter(**query.model_dump(include={"kind", "state"}, exclude_none=True)))
 
 
 @router.post("/jobs/crawl", response={202: Started})

@@ -29,13 +29,17 @@ class Labels(Label):
     pages: list[Id] = Field(min_length=1, max_length=MAX_PAGES)
 
 
+class LabelQuery(Paging):
+    page_id: Id | None = None
+
+
 class Changed(Output):
     pages: list[int]
 
 
 class Decision(Output):
     id: int
-    page: int = Field(validation_alias="page_id")
+    page_id: int
     category: Shown | None
     user: Shown | None
     made_at: Moment
@@ -78,10 +82,10 @@ def undo_labels(request: SignedInRequest) -> Changed:
 
 
 @router.get("/labels", response=Listing[Decision])
-def list_labels(request: SignedInRequest, paging: Query[Paging], page: Query[Id | None] = None) -> dict[str, Any]:
+def list_labels(request: SignedInRequest, query: Query[LabelQuery]) -> dict[str, Any]:
     """Who gave which label and when, the latest first."""
     decisions = Correction.objects.select_related("category", "user").order_by("-pk")
-    return paging.of(decisions.filter(page=page) if page else decisions)
+    return query.of(decisions.filter(page=query.page_id) if query.page_id else decisions)
 
 
 @router.get("/review", response=Listing[Doubt])

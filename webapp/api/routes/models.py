@@ -38,7 +38,7 @@ class Version(Output):
 class Metrics(Version):
     recipe: dict[str, Any]
     threshold: float = Field(description="A page is accepted when `known` reaches it.")
-    scores: dict[Protocol, Scores] = Field(description="On held-out pages, under the names used at training.")
+    scores: dict[str, Scores] = Field(description="By protocol, on held-out pages, under the names used at training.")
     coverage: list[CoveragePoint] = Field(description="Precision against coverage, as the threshold moves.")
 
 

@@ -2,7 +2,7 @@ from typing import Annotated, Any, Literal
 
 from django.http import Http404, HttpRequest
 from ninja import Query, Router
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from webapp.api.auth import EDITOR, READER
 from webapp.api.routes.categories import existing_category
@@ -46,8 +46,8 @@ class Hits(Listing[Hit]):
     sites: dict[str, int] = Field(description="The matches on each of the 100 sites that have most.")
 
 
-class Selection(BaseModel):
-    category: CategoryName | None = Field(None, examples=[""])
+class Selection(Paging):
+    category: CategoryName | None = None
     uncategorized: bool = Field(False, description="Only pages with no category.")
     site: str = Field("", description="Such as example.com.")
 
@@ -73,15 +73,15 @@ def article(page_id: int) -> dict[str, Any]:
 
 
 @router.get("/search", response=Hits)
-def search(request: HttpRequest, query: Query[SearchQuery], paging: Query[Paging]) -> dict[str, Any]:
+def search(request: HttpRequest, query: Query[SearchQuery]) -> dict[str, Any]:
     """Every page that contains the query, in simplified or traditional characters. With no query, the newest."""
     found = Search(query.q, filters_from(query.model_dump()), query.sort)
-    ids, names = found.ids(paging.end + 1), dict(Category.objects.values_list("pk", "name"))
-    rows = page_rows(ids[paging.offset : paging.end])
+    ids, names = found.ids(query.end + 1), dict(Category.objects.values_list("pk", "name"))
+    rows = page_rows(ids[query.offset : query.end])
     return {
         "count": found.count(),
         "capped": found.capped,
-        "next_offset": paging.end if len(ids) > paging.end else None,
+        "next_offset": query.end if len(ids) > query.end else None,
         "items": [row | {"snippet": snippet(row["text"], found.query.terms)} for row in rows],
         "categories": {names[pk]: count for pk, count in found.category_counts().most_common() if pk in names},
         "sites": dict(found.site_counts().most_common(100)),
@@ -89,7 +89,7 @@ def search(request: HttpRequest, query: Query[SearchQuery], paging: Query[Paging
 
 
 @router.get("/pages", response=Listing[Article])
-def list_pages(request: HttpRequest, query: Query[PageQuery], paging: Query[Paging]) -> dict[str, Any]:
+def list_pages(request: HttpRequest, query: Query[PageQuery]) -> dict[str, Any]:
     """In the order in which they were stored, so that new arrivals do not shift the pages being read."""
     wanted = {
         "category": query.category and existing_category(query.category),
@@ -101,7 +101,7 @@ def list_pages(request: HttpRequest, query: Query[PageQuery], paging: Query[Pagi
         "pk__gt": query.after,
     }
     pages = Page.objects.filter(**{lookup: value for lookup, value in wanted.items() if value})
-    listing = paging.of(pages.order_by("pk").values_list("pk", flat=True))
+    listing = query.of(pages.order_by("pk").values_list("pk", flat=True))
     return listing | {"items": list(page_rows(listing["items"]))}
 
 

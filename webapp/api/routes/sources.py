@@ -6,7 +6,6 @@ from ninja import Query, Router
 from pydantic import ConfigDict, Field
 
 from webapp.api.shapes import CategoryName, Input, Listing, Moment, Output, Paging, Shown
-from webapp.database import writing
 from webapp.pages.categories import category_named
 from webapp.sources import editing
 from webapp.sources.models import DEFAULT_DELAY, Schedule, Source
@@ -85,13 +84,13 @@ def get_source(request: HttpRequest, source_id: int) -> Source:
 @router.patch("/sources/{int:source_id}", response=SavedSource)
 def change_source(request: HttpRequest, source_id: int, body: SourceChanges) -> Source:
     """Only the fields that are sent change. The source's labels follow it to a new category."""
-    with writing():  # a refused change leaves no new category behind
-        source, changes = get_source(request, source_id), body.model_dump(exclude_unset=True)
-        if "category" in changes:
-            changes["category"] = category_named(body.category) if body.category else None
-        for name, value in changes.items():
-            setattr(source, name, value)
-        return editing.save_source(source)
+    source = get_source(request, source_id)
+    for name, value in body.model_dump(exclude_unset=True, exclude={"category"}).items():
+        setattr(source, name, value)
+    if "category" in body.model_fields_set:
+        editing.check_source(source)  # so that a wrong setting leaves no new category behind
+        source.category = category_named(body.category) if body.category else None
+    return editing.save_source(source)
 
 
 @router.delete("/sources/{int:source_id}", response={204: None})

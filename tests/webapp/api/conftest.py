@@ -1,0 +1,86 @@
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from django.test import Client
+
+from tests.archive import add, channel, fill, text_on, train
+from webapp.accounts.models import Role, User
+from webapp.api.tokens import issue
+from webapp.jobs import broker
+
+ARTICLE = f"<html><title>主场夺冠</title><body><h1>主场夺冠</h1><p>{text_on('体育', 500)}</p></body></html>"
+
+
+class Api(Client):
+    """Calls routes with one token, as `api("PUT /pages/1/label", category="体育")`."""
+
+    def __init__(self, secret=None):
+        super().__init__(enforce_csrf_checks=True, headers={"Authorization": f"Bearer {secret}"} if secret else {})
+        self.secret = secret
+
+    def send(self, route, body=None):
+        method, path = route.split(" ", 1)
+        if method == "GET":
+            return self.get(f"/api{path}", body)
+        return getattr(self, method.lower())(f"/api{path}", body or {}, "application/json")
+
+    def __call__(self, route, expect=None, /, **body):
+        """The answer, or with `expect` the error of that status."""
+        response = self.send(route, body)
+        assert response.status_code == expect if expect else response.status_code < 300, response.content.decode()
+        return response.json()["error"] if expect else response.content and response.json()
+
+
+@pytest.fixture(autouse=True)
+def no_worker_is_told(monkeypatch):
+    monkeypatch.setattr(broker, "ring", lambda job: None)
+
+
+@pytest.fixture
+def api_as(db):
+    def client(role):
+        if role is None:
+            return Api()
+        user = User.objects.get_or_create(username=role, role=role)[0]
+        return Api(issue(user, "test", Role(role)))
+
+    return client
+
+
+@pytest.fixture
+def api(api_as):
+    return api_as("administrator")
+
+
+@pytest.fixture
+def trained(transactional_db):
+    """Labelled pages on three topics, a source, one page that the model filed, and the training's job."""
+    fill(6, site="news.test")
+    channel("体育")
+    add(text_on("财经", 99), "利率下调", url="http://other.test/1.html", site="other.test")
+    train()
+
+
+@pytest.fixture
+def article():
+    return ARTICLE
+
+
+@pytest.fixture
+def site():
+    """A loopback server with one article, in GBK, at every path. `requests` lists what it was asked for."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.requests.append(self.path)
+            self.send_response(404 if "missing" in self.path else 200)
+            self.send_header("Content-Type", "text/html; charset=gbk")
+            self.end_headers()
+            self.wfile.write(ARTICLE.encode("gbk"))
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.url, server.requests = f"http://127.0.0.1:{server.server_port}", []
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()

@@ -1,0 +1,94 @@
+import pytest
+from django.db import transaction
+
+from webapp.accounts.models import User
+from webapp.api.app import api as ninja
+from webapp.jobs.models import Job, Kind
+from webapp.jobs.queue import enqueue
+from webapp.pages.models import Category, Page
+from webapp.sources.models import Source
+from webapp.training.models import ModelVersion
+
+RANKS = [None, "reader", "editor", "administrator"]
+#: Every route, with the least role that may use it and a body that works.
+ROUTES = {
+    "POST /categorize": ("reader", {"text": "球队夺冠"}),
+    "POST /categorize/batch": ("reader", {"items": [{"text": "球队夺冠"}]}),
+    "POST /categorize/file": ("reader", "球队夺冠"),
+    "GET /search": ("reader", None),
+    "GET /pages": ("reader", None),
+    "GET /pages/{page_id}": ("reader", None),
+    "GET /categories": ("reader", None),
+    "GET /categories/{category_id}": ("reader", None),
+    "GET /models": ("reader", None),
+    "GET /models/{version}": ("reader", None),
+    "GET /metrics": ("reader", None),
+    "DELETE /pages/{page_id}": ("editor", None),
+    "PUT /pages/{page_id}/label": ("editor", {"category": "财经"}),
+    "GET /labels": ("editor", None),
+    "POST /labels": ("editor", lambda ids: {"pages": [ids["page_id"]], "category": None}),
+    "POST /labels/undo": ("editor", None),
+    "GET /review": ("editor", None),
+    "POST /categories": ("administrator", {"name": "教育"}),
+    "PATCH /categories/{category_id}": ("administrator", {"name": "运动"}),
+    "POST /categories/{category_id}/merge": ("administrator", {"into": "财经"}),
+    "DELETE /categories/{category_id}": ("administrator", None),
+    "GET /sources": ("administrator", None),
+    "POST /sources": ("administrator", {"url": "http://new.test/"}),
+    "GET /sources/{source_id}": ("administrator", None),
+    "PATCH /sources/{source_id}": ("administrator", {"enabled": False}),
+    "DELETE /sources/{source_id}": ("administrator", None),
+    "GET /jobs": ("administrator", None),
+    "POST /jobs/crawl": ("administrator", None),
+    "POST /jobs/train": ("administrator", None),
+    "GET /jobs/{job_id}": ("administrator", None),
+    "POST /jobs/{job_id}/cancel": ("administrator", None),
+    "POST /models/{version}/activate": ("administrator", None),
+}
+
+
+@pytest.fixture
+def statuses(trained):
+    """What each route answers a client, each from the same archive."""
+    enqueue(Kind.REBUILD)
+    tables = {"page_id": Page, "category_id": Category, "source_id": Source, "job_id": Job, "version": ModelVersion}
+    ids = {name: table.objects.first().pk for name, table in tables.items()}
+
+    def status(client, route, body):
+        with transaction.atomic():
+            response = client.send(route.format(**ids), body(ids) if callable(body) else body)
+            transaction.set_rollback(True)
+        return "ok" if response.status_code < 300 else response.status_code
+
+    return lambda client: {route: status(client, route, body) for route, (_, body) in ROUTES.items()}
+
+
+def expected(role, refusal):
+    return {route: "ok" if RANKS.index(role) >= RANKS.index(least) else refusal for route, (least, _) in ROUTES.items()}
+
+
+def test_the_table_has_every_route():
+    paths = ninja.get_openapi_schema()["paths"]
+    assert {f"{method.upper()} {path.removeprefix('/api')}" for path in paths for method in paths[path]} == set(ROUTES)
+
+
+@pytest.mark.parametrize("public", [False, True])
+def test_every_route_against_every_role(statuses, api_as, settings, public):
+    settings.MENLEI_PUBLIC = public
+    assert statuses(api_as(None)) == expected("reader" if public else None, 401)
+    for role in RANKS[1:]:
+        assert statuses(api_as(role)) == expected(role, 403)
+    stranger = api_as(None)
+    stranger.defaults["HTTP_AUTHORIZATION"] = "Bearer menlei_wrong"
+    assert statuses(stranger) == expected(None, 401)
+
+
+def test_a_session_has_its_role_and_changes_nothing_without_the_csrf_header(statuses, api_as):
+    for role in RANKS[1:]:
+        browser = api_as(None)
+        browser.force_login(User.objects.create_user(role, role=role))
+        browser.get("/api/docs")
+        allowed = expected(role, 403)
+        assert statuses(browser) == {route: allowed[route] if route.startswith("GET") else 403 for route in ROUTES}
+        browser.defaults["HTTP_X_CSRFTOKEN"] = browser.cookies["csrftoken"].value
+        assert statuses(browser) == allowed
