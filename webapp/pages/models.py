@@ -117,6 +117,8 @@ class Page(models.Model):
         indexes = [
             models.Index(fields=["category", "date", "id"], name="page_by_category"),
             models.Index(fields=["date", "id"], name="page_by_date"),
+            # Search looks up thousands of pages by id, and these narrow rows stay in memory.
+            models.Index(fields=["id", "category", "site", "date"], name="page_facets"),
             models.Index(fields=["site", "date"], name="page_by_site"),
             models.Index(fields=["story", "category", "id"], name="page_by_story"),
             models.Index(

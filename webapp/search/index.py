@@ -15,6 +15,7 @@ from webapp.search.tokens import Tokens, page_tokens
 Sql = tuple[str, list[Any]]
 #: A page must have, for each inner list, all the tokens of one of its arrays.
 Wanted = Sequence[Sequence[Tokens]]
+COLUMNS = "page.id, page.category_id, page.site, page.date"
 
 
 class SqliteIndex:
@@ -31,12 +32,15 @@ class SqliteIndex:
         rows = [(page_id, self.encode(page_tokens(text))) for page_id, text in entries]
         execute_many("INSERT INTO search_tokens (search_tokens, rowid, tokens) VALUES ('delete', %s, %s)", rows)
 
-    def candidates(self, wanted: Wanted, latest_first: bool) -> Sql:
-        """A FROM clause that names each candidate's row of the pages table `page`."""
+    def select(self, wanted: Wanted, condition: Sql, latest_first: bool) -> Sql:
+        """`COLUMNS` of the pages that have the tokens and meet the condition."""
         expression = " AND ".join(f"({' OR '.join(f'({self.encode(t)})' for t in options)})" for options in wanted)
-        # FTS5 gives the latest first at no cost. CROSS JOIN keeps the index as the outer loop.
-        hits = "SELECT rowid AS id FROM search_tokens WHERE search_tokens MATCH %s ORDER BY rowid DESC"
-        return f"({hits}) hit CROSS JOIN pages_page page ON page.id = hit.id", [expression]
+        # CROSS JOIN keeps the tokens as the outer loop, and FTS5 gives the latest first at no cost.
+        return (
+            f"SELECT {COLUMNS} FROM search_tokens hit CROSS JOIN pages_page page INDEXED BY page_facets "
+            f"ON page.id = hit.rowid WHERE search_tokens MATCH %s AND {condition[0]} ORDER BY hit.rowid DESC",
+            [expression, *condition[1]],
+        )
 
 
 class PostgresIndex:
@@ -51,14 +55,14 @@ class PostgresIndex:
     def remove(self, entries: Sequence[tuple[int, str]]) -> None:
         execute_many("DELETE FROM search_tokens WHERE page_id = %s", [[page_id] for page_id, _ in entries])
 
-    def candidates(self, wanted: Wanted, latest_first: bool) -> Sql:
-        condition = " AND ".join(f"({' OR '.join(['tokens @> %s::int[]'] * len(options))})" for options in wanted)
+    def select(self, wanted: Wanted, condition: Sql, latest_first: bool) -> Sql:
+        has = " AND ".join(f"({' OR '.join(['tokens @> %s::int[]'] * len(options))})" for options in wanted)
         order = "ORDER BY page_id DESC" if latest_first else ""
         # OFFSET 0 keeps the planner from turning this inside out.
-        hits = f"SELECT page_id FROM search_tokens WHERE {condition} {order} OFFSET 0"
-        page = "SELECT * FROM pages_page WHERE id = hit.page_id OFFSET 0"
+        hits = f"SELECT page_id FROM search_tokens WHERE {has} {order} OFFSET 0"
+        page = f"SELECT {COLUMNS} FROM pages_page page WHERE id = hit.page_id OFFSET 0"
         values = [self.encode(tokens) for options in wanted for tokens in options]
-        return f"({hits}) hit, LATERAL ({page}) page", values
+        return f"SELECT {COLUMNS} FROM ({hits}) hit, LATERAL ({page}) page WHERE {condition[0]}", values + condition[1]
 
 
 def index() -> SqliteIndex | PostgresIndex:

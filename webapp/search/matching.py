@@ -7,7 +7,7 @@ from typing import Any
 from django.db import connection, transaction
 from django.utils import timezone
 
-from webapp.search.index import Sql, index
+from webapp.search.index import COLUMNS, Sql, index
 from webapp.search.query import Query
 from webapp.search.tokens import Tier, in_tier, is_one_token, term_tokens
 
@@ -58,8 +58,7 @@ def _text_conditions(groups: list[tuple[str, ...]], excluded: tuple[str, ...]) -
 
 def _select(source: Sql, conditions: list[Sql], ending: str = "") -> Sql:
     condition, values = _joined(conditions, " AND ")
-    columns = "page.id, page.category_id, page.site, page.date"
-    return f"SELECT {columns} FROM {source[0]} WHERE {condition} {ending}", [*source[1], *values]
+    return f"SELECT {COLUMNS} FROM {source[0]} WHERE {condition} {ending}", [*source[1], *values]
 
 
 def _newest_pages(filters: Filters, limit: int | None = None) -> Sql:
@@ -76,7 +75,7 @@ def by_index(query: Query, filters: Filters, tier: Tier | None = None) -> Sql:
         wanted = [[in_tier(tokens, tier) for tokens in options] for options in wanted]
     unproven = [group for group in query.groups if tier or not all(map(is_one_token, group))]
     conditions = filters.conditions() + _text_conditions(unproven, query.excluded)
-    return _select(index().candidates(wanted, latest_first=bool(tier)), conditions)
+    return index().select(wanted, _joined(conditions, " AND "), latest_first=bool(tier))
 
 
 def by_reading(query: Query, filters: Filters, pages: int) -> Sql:
