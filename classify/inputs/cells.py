@@ -6,13 +6,14 @@ import io
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import IO, Any
 
 import orjson
 from w3lib.encoding import to_unicode
 
-from classify.errors import InputError, Message, message
+from classify.errors import InputError, LimitError, Message, message
 from classify.inputs.packed import open_zip
 from classify.limits import MAX_DOCUMENT_BYTES, MEGABYTE, check_size
 from classify.parsing.decoding import detect_encoding
@@ -21,10 +22,14 @@ from classify.parsing.decoding import detect_encoding
 Cells = tuple[int, list[str]]
 #: How much a row looks like the header.
 Rate = Callable[[list[str]], int]
+#: Takes the line and the problem of a bad row.
+Report = Callable[[int, Message], None]
 
 ROWS_ABOVE_HEADER = 30
 _SEPARATORS = ",\t;|，"
 _MOST_BROKEN_ROWS = 100
+#: Exports put an apostrophe before text that Excel would run.
+_GUARDED_FORMULA = re.compile(r"'(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 
 
 def _as_a_browser(error: Any) -> tuple[str, int]:
@@ -45,21 +50,26 @@ def cell_text(value: Any) -> str:
     return "" if value is None else orjson.dumps(value).decode() if isinstance(value, list | dict) else str(value)
 
 
-def text_lines(stream: IO[bytes]) -> Iterator[str]:
-    encoding = detect_encoding(stream.read(MEGABYTE // 4), also=("cp1252",), default="utf-8")
-    if not encoding:
-        raise InputError("it is not a text file")
+def text_lines(stream: IO[bytes], report: Report) -> Iterator[str]:
+    """A line past the size limit is reported, and stands as an empty one."""
+    encoding = detect_encoding(stream.read(MEGABYTE // 4))
     stream.seek(0)
     text = io.TextIOWrapper(stream, encoding, errors="browser")
-    while line := text.readline(MAX_DOCUMENT_BYTES + 1):
-        check_size(len(line))
+    for number, line in enumerate(iter(partial(text.readline, MAX_DOCUMENT_BYTES + 1), ""), 1):
+        try:
+            check_size(len(line))
+        except LimitError as error:
+            report(number, error.message)
+            while line and not line.endswith("\n"):
+                line = text.readline(MEGABYTE)
+            line = ""
         yield line.lstrip("\ufeff\x1a") or "\n"
 
 
-def delimited_rows(stream: IO[bytes], rate: Rate, report: Callable[[int, Message], None]) -> Iterator[Cells]:
+def delimited_rows(stream: IO[bytes], rate: Rate, report: Report) -> Iterator[Cells]:
     """A row with a stray quote costs only its own line: reading goes on from the next."""
     csv.field_size_limit(MAX_DOCUMENT_BYTES)
-    lines = text_lines(stream)
+    lines = text_lines(stream, report)
     unread = deque(islice(lines, ROWS_ABOVE_HEADER))
     separator = _separator(list(unread), rate)
     taken: list[str] = []
@@ -73,7 +83,7 @@ def delimited_rows(stream: IO[bytes], rate: Rate, report: Callable[[int, Message
     for _ in range(_MOST_BROKEN_ROWS):
         try:
             for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
-                yield line, cells
+                yield line, [cell[1:] if _GUARDED_FORMULA.match(cell) else cell for cell in cells]
                 line += len(taken)
                 taken.clear()
         except csv.Error:
@@ -101,10 +111,11 @@ def workbook_rows(stream: IO[bytes], rate: Rate) -> Iterator[Cells]:
     from openpyxl import load_workbook
 
     open_zip(stream)  # a workbook is a zip file, under the same limits
+    top: list[Cells] = []
     try:
         for sheet in load_workbook(stream, read_only=True, data_only=True).worksheets:
             sheet.reset_dimensions()  # other programs write them wrongly
-            rows = enumerate(([cell_text(value) for value in row] for row in sheet.iter_rows(values_only=True)), 1)
+            rows = enumerate((list(map(cell_text, row)) for row in sheet.iter_rows(values_only=True)), 1)
             top = list(islice(rows, ROWS_ABOVE_HEADER))
             if any(rate(cells) for _, cells in top):
                 yield from chain(top, rows)

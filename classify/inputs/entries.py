@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path, PurePath
 from typing import IO
 
@@ -10,7 +10,7 @@ from classify.errors import InputError, Message, message
 from classify.example import Example, Format, Original
 from classify.inputs.tables import Columns, Row, located
 from classify.limits import MAX_DOCUMENT_BYTES, check_size
-from classify.parsing.dates import parse_date
+from classify.parsing.dates import BEIJING, parse_date
 from classify.parsing.originals import parse_original
 from classify.sites import site_of
 
@@ -37,6 +37,8 @@ FORMATS: dict[str, Format] = {
 }
 _CELL_FORMATS: tuple[Format, ...] = ("html", "xml", "text")
 _MARKUP = re.compile(rb"\W*<(?:(\?xml)|!doctype|!--|html|head|body|meta|title|script|div|p>|h1)", re.IGNORECASE)
+_SERIAL_DATE = re.compile(r"[2-6]\d{4}(?:\.\d+)?")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})(.*)")
 _NOT_TEXT = re.compile("[\ufffd\x01-\x08\x0e-\x19]")
 
 
@@ -76,7 +78,7 @@ def row_entry(name: str, row: Row, folder: Path | None) -> Entry:
     elif "file" in values:
         if folder is None:
             raise InputError("a table that is uploaded or packed may not name files")
-        content = folder / values["file"].replace("\\", "/").replace("\0", "")
+        content = folder / values["file"].replace("\\", "/")
     elif "title" in values:
         content = Original(b"", "text", encoding="utf-8")
     else:
@@ -86,14 +88,36 @@ def row_entry(name: str, row: Row, folder: Path | None) -> Entry:
         name,
         content,
         row.line,
-        id=values.get("id", ""),
-        label=None if guessed else " ".join(values.get("label", "").split()) or None,
+        id=_name(values.get("id", "")),
+        label=None if guessed else _name(values.get("label", "")) or None,
         site=values.get("site", ""),
         url=values.get("url", ""),
         split=values.get("split", "").lower(),
         title=values.get("title", ""),
-        published=parse_date(values["published"]) if "published" in values else None,
     )
+
+
+def _name(cell: str) -> str:
+    """Programs that hold a column of numbers with gaps write 1 as 1.0."""
+    return cell[:-2] if cell.endswith(".0") and cell[:-2].isdigit() else " ".join(cell.split())
+
+
+def row_date(row: Row) -> datetime | None:
+    """A cell also holds dates as spreadsheets do. Raises `InputError` where day and month could be either way round."""
+    if not (cell := row.values.get("published")):
+        return None
+    if _SERIAL_DATE.fullmatch(cell):
+        return datetime(1899, 12, 30, tzinfo=BEIJING) + timedelta(seconds=round(float(cell) * 86400))
+    if year_last := _YEAR_LAST.fullmatch(cell):
+        day, mark, month, year, time = year_last.groups()
+        if int(month) > 12:
+            day, month = month, day
+        elif int(day) <= 12 and int(day) != int(month) and mark != ".":
+            raise InputError(
+                "{date} could be day or month first, so such dates are left out; write 2024-12-31", date=cell
+            )
+        cell = f"{year}-{month}-{day}{time}"
+    return parse_date(cell)
 
 
 def parse_entry(entry: Entry, *, content_type: str, keep_originals: bool, units: bool) -> Example | Message:
@@ -105,7 +129,7 @@ def parse_entry(entry: Entry, *, content_type: str, keep_originals: bool, units:
         original.title, original.published = entry.title, entry.published
         document = parse_original(original, units=units)
         text = document.headline + document.text[:2000]
-        if not text and original.format == "text":
+        if not text and (original.format == "text" or not original.body.strip()):
             raise InputError("it is empty")
         if len(_NOT_TEXT.findall(text)) > 3 + len(text) // 50:
             raise InputError("it is not text, or its encoding is damaged; save it as UTF-8")

@@ -10,6 +10,7 @@ from classify.errors import InputError, Message
 from classify.example import Example
 from classify.inputs.entries import COLUMNS, Entry, parse_entry, row_entry
 from classify.inputs.finding import File, Found, file_entries, path_entries
+from classify.inputs.packed import DAMAGE
 from classify.inputs.tables import OnProblem, Row, located, read_table
 from classify.limits import MEGABYTE
 from classify.parallel import batched, map_batches
@@ -57,9 +58,14 @@ def read_uploaded_table(
 
     Raises `InputError` for a file that is no table.
     """
-    table = read_table(name, io.BytesIO(data), COLUMNS, on_problem=on_problem)
+    try:
+        table = read_table(name, io.BytesIO(data), COLUMNS, on_problem=on_problem)
+        read = list(table.rows)
+    except DAMAGE:
+        raise InputError("it is damaged or cut short") from None
     rows: list[tuple[Row, Example | None]] = []
-    for row in table.rows:
+    for row in read:
+        row.cells += [""] * (len(table.header) - len(row.cells))
         try:
             result = parse_entry(row_entry(name, row, None), content_type="", keep_originals=False, units=units)
         except InputError as error:
@@ -67,8 +73,6 @@ def read_uploaded_table(
         if isinstance(result, Message):
             on_problem(result)
         rows.append((row, result if isinstance(result, Example) else None))
-    for row, _ in rows:
-        row.cells += [""] * (len(table.header) - len(row.cells))
     return table.header, rows
 
 

@@ -1,14 +1,15 @@
 """Find the entries of an INPUT: a file, a folder, a zip or WARC file, or a table."""
 
 import os
+import posixpath
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path, PurePath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, cast
 
 from classify.errors import InputError, Message, message
-from classify.inputs.entries import COLUMNS, Entry, read_original, row_entry, unreadable
+from classify.inputs.entries import COLUMNS, Entry, read_original, row_date, row_entry, unreadable
 from classify.inputs.packed import DAMAGE, Gunzipped, open_zip, zip_members
 from classify.inputs.tables import TABLE_SUFFIXES, located, read_table
 from classify.parsing.decoding import detect_encoding
@@ -90,7 +91,7 @@ def _printable(name: str) -> str:
     if not any("\udc80" <= character <= "\udcff" for character in name):
         return name
     parts = os.fsencode(name).split(b"/")
-    return "/".join(part.decode(detect_encoding(part, default="gb18030") or "utf-8", "replace") for part in parts)
+    return "/".join(part.decode(detect_encoding(part, domain="cn"), "replace") for part in parts)
 
 
 def _is_clutter(name: str) -> bool:
@@ -124,9 +125,9 @@ def _zip_entries(file: File, stream: IO[bytes], content_type: str) -> Found:
         yield from _labelled(file_entries(packed, content_type), next(iter(path.parts[wrappers:-1]), None))
 
 
-def _wrapping_folders(paths: list[PurePath], zip_name: str) -> int:
+def _wrapping_folders(paths: list[PurePosixPath], zip_name: str) -> int:
     """How many levels stand above the categories. Zipping a folder puts it around everything, and names the zip."""
-    shared = os.path.commonprefix([path.parts[:-1] for path in paths])
+    shared = PurePosixPath(posixpath.commonpath([str(path.parent) for path in paths])).parts
     has_sub_folders = any(len(path.parts) > len(shared) + 1 for path in paths)
     return len(shared) if has_sub_folders or not shared or shared[-1] == zip_name else len(shared) - 1
 
@@ -137,20 +138,32 @@ def _starts_with_header(stream: IO[bytes]) -> bool:
     stream.seek(0)
     if b"\t" not in top:
         return False
-    lines = top.decode(detect_encoding(top, default="utf-8") or "utf-8", "replace").splitlines()
+    lines = top.decode(detect_encoding(top), "replace").splitlines()
     return any(COLUMNS.rate(line.split("\t")) > 1 for line in lines)
 
 
 def _table_entries(file: File, stream: IO[bytes]) -> Found:
     problems: list[Message] = []
+    has_rows = has_ambiguous_dates = False
     try:
         for row in read_table(file.name, stream, COLUMNS, on_problem=problems.append).rows:
+            has_rows = True
             yield from problems
             problems.clear()
             try:
-                yield row_entry(file.name, row, file.path and file.path.parent)
+                entry = row_entry(file.name, row, file.path and file.path.parent)
             except InputError as error:
                 yield located(file.name, row.line, error.message)
+                continue
+            try:
+                entry.published = row_date(row)
+            except InputError as error:
+                if not has_ambiguous_dates:
+                    yield located(file.name, row.line, error.message)
+                has_ambiguous_dates = True
+            yield entry
+        if not has_rows and not problems:
+            raise InputError("it has no rows")
     except InputError as error:
         problems.append(located(file.name, 0, error.message))
     yield from problems

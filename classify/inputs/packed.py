@@ -38,9 +38,9 @@ def zip_members(archive: ZipFile) -> Iterator[tuple[PurePosixPath, ZipInfo]]:
     members = archive.infolist()
     unmarked = {member: member.orig_filename.encode("cp437") for member in members if not member.flag_bits & _UTF8_NAME}
     names = b" ".join(name for name in unmarked.values() if not name.isascii())
-    encoding = detect_encoding(names, default="gb18030") if names else "ascii"
+    encoding = detect_encoding(names, domain="cn") if names else "ascii"
     for member in members:
-        name = unmarked[member].decode(encoding or "cp437", "replace") if member in unmarked else member.filename
+        name = unmarked[member].decode(encoding, "replace") if member in unmarked else member.filename
         if not name.endswith(("/", "\\")):
             yield PurePosixPath(normalize("NFC", name).replace("\\", "/").lstrip("/")), member
 
@@ -57,4 +57,7 @@ class Gunzipped(gzip.GzipFile):
 
     def read1(self, size: int = -1) -> bytes:
         check_unpacked(self.tell(), self._packed)
-        return super().read1(size)
+        try:
+            return super().read1(size)
+        except EOFError:  # which some readers take for a proper end
+            raise gzip.BadGzipFile from None

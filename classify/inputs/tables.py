@@ -8,15 +8,16 @@ from pathlib import PurePath
 from typing import IO, Any
 from unicodedata import normalize
 
-import orjson
-
-from classify.errors import InputError, Message, message
-from classify.inputs.cells import ROWS_ABOVE_HEADER, Cells, cell_text, delimited_rows, text_lines, workbook_rows
+from classify.errors import InputError, LimitError, Message, message
+from classify.inputs.cells import ROWS_ABOVE_HEADER, Cells, Report, cell_text, delimited_rows, text_lines, workbook_rows
+from classify.inputs.json_rows import json_values
 
 OnProblem = Callable[[Message], None]
 
 JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
 TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", *JSON_SUFFIXES}
+_FULL_EXCEL_CELL = 32_767
+_MOST_KEYS = 1000
 
 
 @dataclass(slots=True)
@@ -79,7 +80,7 @@ def read_table(name: str, stream: IO[bytes], columns: Columns, *, on_problem: On
     suffix = PurePath(name).suffix.lower()
     if suffix in JSON_SUFFIXES:
         keys: list[str] = []
-        return Table(keys, _json_rows(text_lines(stream), keys, columns, report))
+        return Table(keys, _json_rows(json_values(text_lines(stream, report), report), keys, columns, report))
     rows = workbook_rows(stream, columns.rate) if suffix == ".xlsx" else delimited_rows(stream, columns.rate, report)
     rows = (row for row in rows if any(map(str.strip, row[1])))
     top = list(islice(rows, ROWS_ABOVE_HEADER))
@@ -94,38 +95,31 @@ def read_table(name: str, stream: IO[bytes], columns: Columns, *, on_problem: On
 
 
 def _row(line: int, cells: list[str], known: list[tuple[str, int]]) -> Row:
-    return Row(line, cells, {name: value for name, position in known if (value := cells[position].strip())})
+    return Row(
+        line, cells, {name: value for name, position in known if (value := cells[position].replace("\0", "").strip())}
+    )
 
 
-def _rows_under(
-    header: list[str], rows: Iterable[Cells], columns: Columns, report: Callable[[int, Message], None]
-) -> Iterator[Row]:
+def _rows_under(header: list[str], rows: Iterable[Cells], columns: Columns, report: Report) -> Iterator[Row]:
     known, width = columns.find(header), len(header)
     for line, cells in rows:
+        if len(cells) > width and len(cells[width - 1]) == _FULL_EXCEL_CELL:  # our export runs it on to the right
+            cells[width - 1 :] = ["".join(cells[width - 1 :])]
         if any(map(str.strip, cells[width:])):
             report(line, message("it has more cells than the header; put quotes around text that holds the separator"))
         elif cells != header:  # tables that were pasted together repeat it
             yield _row(line, cells[:width] + [""] * (width - len(cells)), known)
 
 
-def _json_rows(
-    lines: Iterable[str], keys: list[str], columns: Columns, report: Callable[[int, Message], None]
-) -> Iterator[Row]:
+def _json_rows(values: Iterable[tuple[int, Any]], keys: list[str], columns: Columns, report: Report) -> Iterator[Row]:
     known: list[tuple[str, int]] = []
-    for line, value in _json_values(lines, report):
+    for line, value in values:
         if not isinstance(value, dict):
             report(line, message("it is not a JSON object"))
             continue
+        if len(keys) > _MOST_KEYS or len(value) > _MOST_KEYS:
+            raise LimitError("it has more than the limit of {limit} columns", limit=_MOST_KEYS)
         if new := [key for key in value if key not in keys]:
             keys += new
             known = columns.find(keys)
         yield _row(line, [cell_text(value.get(key)) for key in keys], known)
-
-
-def _json_values(lines: Iterable[str], report: Callable[[int, Message], None]) -> Iterator[tuple[int, Any]]:
-    for line, text in enumerate(lines, 1):
-        if not text.isspace():
-            try:
-                yield line, orjson.loads(text)
-            except orjson.JSONDecodeError as error:
-                report(line, message("it is not valid JSON: {reason}", reason=error.msg))

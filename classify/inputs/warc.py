@@ -1,7 +1,9 @@
 """The pages in a web archive."""
 
 from collections.abc import Iterator
-from typing import IO
+from io import BufferedIOBase
+from types import SimpleNamespace
+from typing import IO, cast
 
 from warcio.archiveiterator import WARCIterator
 from warcio.exceptions import ArchiveLoadFailed
@@ -16,8 +18,10 @@ _PAGE_TYPES = ("text/html", "application/xhtml", "text/xml", "application/xml", 
 
 def warc_entries(name: str, stream: IO[bytes]) -> Iterator[Entry | Message]:
     """Successful responses that hold a page. Images, scripts, redirects and error pages are passed over."""
+    has_pages = False
     try:
-        for record in WARCIterator(stream):
+        # With `read1`, all that precedes a cut in a packed file arrives before the error does.
+        for record in WARCIterator(SimpleNamespace(read=cast(BufferedIOBase, stream).read1, tell=stream.tell)):
             url = record.rec_headers.get_header("WARC-Target-URI", "")
             http = record.http_headers
             content_type = (http.get_header("Content-Type", "text/html") if http else record.content_type) or ""
@@ -29,6 +33,7 @@ def warc_entries(name: str, stream: IO[bytes]) -> Iterator[Entry | Message]:
                 or not content_type.lower().startswith(_PAGE_TYPES)
             ):
                 continue
+            has_pages = True
             try:
                 original = read_original(url, record.content_stream(), content_type)
             except InputError as error:
@@ -41,3 +46,5 @@ def warc_entries(name: str, stream: IO[bytes]) -> Iterator[Entry | Message]:
                 yield Entry(f"{name} ({url})", original, id=url, url=url)
     except (ArchiveLoadFailed, StatusAndHeadersParserException) as error:
         raise InputError("it is not a WARC file, or it is damaged") from error
+    if not has_pages:
+        raise InputError("it holds no web pages")

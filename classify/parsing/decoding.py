@@ -1,6 +1,6 @@
 """Bytes to text."""
 
-from w3lib.encoding import html_to_unicode, http_content_type_encoding
+from w3lib.encoding import html_encoding, html_to_unicode, http_content_type_encoding
 
 from classify.example import Original
 
@@ -9,31 +9,28 @@ _CANDIDATES = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb1803
 _PAGE_SAMPLE_BYTES = 1 << 15
 
 
-def detect_encoding(sample: bytes, also: tuple[str, ...] = (), default: str | None = None) -> str:
-    """The encoding that the bytes are in, whatever they declare. Empty when none fits."""
+def detect_encoding(sample: bytes, *, is_xml: bool = False, domain: str = "com") -> str:
+    """The codec of the encoding that the bytes are in, whatever they declare, as a browser at `domain` names it."""
     import chardet
 
-    return (
-        chardet.detect(
-            sample,
-            max_bytes=len(sample) + 1,
-            include_encodings=_CANDIDATES + also,
-            no_match_encoding=default,
-            compat_names=False,
-        )["encoding"]
-        or ""
+    found = chardet.detect(
+        sample,
+        max_bytes=len(sample) + 1,
+        include_encodings=None if is_xml else _CANDIDATES,
+        no_match_encoding=None,
+        compat_names=False,
     )
+    return html_encoding(f"text/html; charset={found['encoding']}", sample, url=f"http://example.{domain}/")
 
 
 def encoding_of(original: Original) -> str:
-    """The encoding that came with the bytes, or else the one that they are in. Empty when none fits every byte."""
     return (
         original.encoding
         or http_content_type_encoding(original.content_type)
-        or detect_encoding(original.body[:_PAGE_SAMPLE_BYTES])
+        or detect_encoding(original.body[:_PAGE_SAMPLE_BYTES], is_xml=original.format == "xml", domain="cn")
     )
 
 
 def decode(original: Original) -> str:
-    """The text as a browser reads it on a Chinese site. Its decoders know GBK's euro sign, which Python's do not."""
-    return html_to_unicode(f"text/html; charset={encoding_of(original)}", original.body, url="http://example.cn/")[1]
+    """With a browser's decoders, which know GBK's euro sign as Python's do not."""
+    return html_to_unicode(f"text/html; charset={encoding_of(original)}", original.body)[1]

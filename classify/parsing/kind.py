@@ -47,16 +47,6 @@ def judge_kind(prose: Prose, body: list[int], headline: int | None, published: P
         - 1.5 * log2(1 + among / text)
         - 4 * teased / total
     )
-    global LAST
-    LAST = dict(
-        ev=round(evidence, 1),
-        text=int(text),
-        teased=int(teased),
-        head=round(own_headline, 1),
-        dated=published[1] + bool(published[0]),
-        oh=around,
-        inner=among,
-    )
     return "article" if evidence > 0 else "other"
 
 

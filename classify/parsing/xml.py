@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 from html.entities import html5
 
 from lxml import etree
@@ -12,6 +13,8 @@ from classify.document import Document
 from classify.errors import InputError, LimitError
 from classify.limits import MAX_XML_DEPTH, check_tags, too_deep
 from classify.parsing.dates import parse_date
+from classify.parsing.html import build_tree, parse_html
+from classify.parsing.layout import lay_out
 
 _NAMES = {
     "headline": "title article-title articletitle headline hl1 contenttitle doctitle 标题 標題 题名",
@@ -22,6 +25,12 @@ _NAMES = {
 }
 _FIELD_OF = {name: field for field, names in _NAMES.items() for name in names.split()}
 _SPAN_OF = {"b": "b", "bold": "b", "strong": "b", "i": "i", "italic": "i", "em": "i", "u": "u", "underline": "u"}
+_SPAN_PATTERNS = [f"{{*}}{name}" for name in _SPAN_OF]
+_PARAGRAPH_BREAK = re.compile(r"\n[ \t\r]*\n|(?<=[。！？”])\r?\n")
+_ENTITY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!amp;|lt;|gt;|quot;|apos;)([\w.-]{1,50});", re.DOTALL)
+_INTERNAL_ENTITY = re.compile(r"""<!ENTITY\s+([\w.-]+)\s+["']""")
+_PARAMETER_ENTITY = re.compile(r"<!ENTITY\s+%\s+([\w.-]+)\s+(?:SYSTEM|PUBLIC)")
+_ESCAPED_HTML = re.compile(r"</p>|</div>|<br ?/?>", re.IGNORECASE)
 _LONGEST_PATH = 1000
 
 
@@ -29,8 +38,6 @@ def parse_xml(text: str, *, units: bool = False) -> Document:
     """DTDs and external entities are never fetched."""
     root = _parse(text)
     if _name(root).lower() == "html":
-        from classify.parsing.html import parse_html
-
         return parse_html(text, units=units)
     document = Document()
     _read_element(root, document, "")
@@ -44,8 +51,10 @@ def parse_xml(text: str, *, units: bool = False) -> Document:
 
 def _parse(text: str) -> etree._Element:
     check_tags(text.count("<"))
-    # A DTD that is not fetched leaves its character entities undefined. They are nearly always HTML's.
-    text = re.sub(r"&(?!amp;|lt;|gt;|quot;|apos;)(\w+;)", _character_reference, text.lstrip())
+    # A DTD that is not fetched leaves its entities undefined. They are nearly always HTML's; others are left out.
+    text = _ENTITY.sub(partial(_resolved, set(_INTERNAL_ENTITY.findall(text))), text.lstrip())
+    if outside := set(_PARAMETER_ENTITY.findall(text)):
+        text = re.sub(r"%([\w.-]+);", lambda entity: "" if entity[1] in outside else entity[0], text)
     parser = etree.XMLParser(
         encoding="utf-8",
         resolve_entities="internal",
@@ -64,8 +73,10 @@ def _parse(text: str) -> etree._Element:
         raise InputError("it is not well-formed XML: {reason}", reason=error.msg) from None
 
 
-def _character_reference(entity: re.Match[str]) -> str:
-    return "".join(f"&#{ord(character)};" for character in html5.get(entity[1], "")) or entity[0]
+def _resolved(declared: set[str], entity: re.Match[str]) -> str:
+    if not (name := entity[1]) or name in declared:
+        return entity[0]
+    return "".join(f"&#{ord(character)};" for character in html5.get(f"{name};", ""))
 
 
 def _name(element: etree._Element) -> str:
@@ -74,6 +85,13 @@ def _name(element: etree._Element) -> str:
 
 def _squeezed(text: str | None) -> str:
     return " ".join(text.split()) if text else ""
+
+
+def _unescaped(text: str) -> str:
+    """Feeds and publishing systems keep an article's HTML as the text of one element."""
+    if "<" not in text or not _ESCAPED_HTML.search(text) or not (body := build_tree(text).body):
+        return text
+    return "\n\n".join(line.text for line in lay_out(body).lines)
 
 
 def _read_element(element: etree._Element, document: Document, field: str) -> None:
@@ -87,7 +105,7 @@ def _read_element(element: etree._Element, document: Document, field: str) -> No
         for child in element:
             _read_element(child, document, field or own_field)
         return
-    text = "".join(element.itertext())
+    text = _unescaped("".join(element.itertext()) if len(element) else element.text or "")
     field = field or own_field
     if field in ("headline", "subtitle") and not getattr(document, field):
         setattr(document, field, _squeezed(text))
@@ -96,10 +114,10 @@ def _read_element(element: etree._Element, document: Document, field: str) -> No
         setattr(document, field, f"{so_far} {_squeezed(text)}".strip())
     elif name == "title":
         document.spans.append(("h2", _squeezed(text)))
-    document.paragraphs += filter(None, map(_squeezed, re.split(r"\n\s*\n|(?<=[。！？”])\s*\n", text)))
-    for inline in element.iter():
-        if (tag := _SPAN_OF.get(_name(inline))) and (marked := _squeezed(inline.text)):
-            document.spans.append((tag, marked))
+    document.paragraphs += filter(None, map(_squeezed, _PARAGRAPH_BREAK.split(text) if "\n" in text else [text]))
+    for inline in element.iter(*_SPAN_PATTERNS) if len(element) else ():
+        if marked := _squeezed(inline.text):
+            document.spans.append((_SPAN_OF[_name(inline)], marked))
 
 
 def _date(element: etree._Element) -> datetime | None:
@@ -108,7 +126,7 @@ def _date(element: etree._Element) -> datetime | None:
 
 
 def _text_by_path(element: etree._Element, path: str) -> Iterator[tuple[str, str]]:
-    if text := _squeezed(element.text):
+    if text := _squeezed(_unescaped(element.text or "")):
         yield path, text
     for child in element:
         yield from _text_by_path(child, f"{path}/{_name(child)}"[:_LONGEST_PATH])

@@ -53,7 +53,7 @@ class InputCommand(MenleiCommand):
         self._problems = 0
         output = super().execute(*args, **options)
         if self._problems > 1:
-            raise InputError("{count} rows or files were left out", count=self._problems)
+            raise InputError("the input had {count} problems; everything else was read", count=self._problems)
         if self._problems:
             self.stdout.flush()
             raise SystemExit(1)  # its one line has been written

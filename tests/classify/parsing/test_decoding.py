@@ -1,0 +1,37 @@
+import pytest
+
+from classify.example import Original
+from classify.parsing.decoding import decode
+
+SIMPLIFIED, TRADITIONAL = "今天天气很好，适合出门。", "今天天氣很好，適合出門。"
+
+
+@pytest.mark.parametrize("label", ["", "<meta charset=utf-8>", "<meta charset=iso-8859-1>"])
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *((SIMPLIFIED, encoding) for encoding in ("utf-8", "utf-8-sig", "gbk", "utf-16")),
+        (SIMPLIFIED + "𠮷", "gb18030"),
+        (TRADITIONAL, "big5"),
+    ],
+)
+def test_short_files_with_a_wrong_label_or_none(text, encoding, label):
+    assert decode(Original((label + text).encode(encoding))) == label + text
+
+
+def test_utf_8_labelled_as_gb2312_and_big_endian_utf_16():
+    assert decode(Original(f"<meta charset=gb2312>{SIMPLIFIED}".encode())).endswith(SIMPLIFIED)
+    assert decode(Original(f"\ufeff{SIMPLIFIED}".encode("utf-16-be"))) == SIMPLIFIED
+
+
+@pytest.mark.parametrize(("label", "encoding"), [("<meta charset=utf-8>", "utf-8"), ("", "gbk")])
+def test_a_cut_character_damages_only_itself(label, encoding):
+    whole = (SIMPLIFIED * 5).encode(encoding)
+    assert decode(Original(label.encode() + whole + whole[:1] + b"..." + whole)).count(SIMPLIFIED) == 10
+
+
+def test_a_known_encoding_is_used_as_it_is():
+    assert decode(Original("café".encode("cp1252"), encoding="cp1252")) == "café"
+    assert (
+        decode(Original("日本語です".encode("shift_jis"), content_type="text/html; charset=Shift_JIS")) == "日本語です"
+    )

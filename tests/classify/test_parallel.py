@@ -1,0 +1,52 @@
+import os
+import time
+from contextlib import ExitStack
+from functools import partial
+from itertools import count, islice
+from operator import call
+
+import psutil
+import pytest
+
+from classify.errors import LimitError
+from classify.limits import check_size
+from classify.parallel import batched, map_batches, start_workers, worker_count
+
+SLOW_START = partial(time.sleep, 0.15)
+several_cores = pytest.mark.skipif(worker_count() < 2, reason="one core needs no workers")
+
+
+def test_batches_close_by_weight():
+    assert list(batched("abcde", 2)) == [["a", "b"], ["c", "d"], ["e"]]
+    assert list(batched([5, 1, 1, 3, 1], 4, int)) == [[5], [1, 1, 3], [1]]
+
+
+def test_a_small_job_stays_in_this_process():
+    assert set(map_batches(call, [os.getpid] * 20)) == {os.getpid()}
+
+
+@several_cores
+def test_a_long_job_goes_to_workers_and_comes_back_in_order():
+    _, pid, *numbers = map_batches(call, [SLOW_START, os.getpid, *(partial(int, n) for n in range(50))])
+    assert numbers == list(range(50))
+    assert pid != os.getpid()
+    assert not psutil.pid_exists(pid)
+
+
+@several_cores
+def test_an_endless_job_is_read_only_a_little_ahead_and_can_be_dropped():
+    numbers = count()
+    results = map_batches(call, (os.getpid if n else SLOW_START for n in numbers))
+    *_, pid = islice(results, 5)
+    results.close()
+    assert next(numbers) < 50
+    assert not psutil.pid_exists(pid)
+
+
+def test_a_workers_error_and_its_death_reach_the_caller():
+    with ExitStack() as cleanup:
+        submit = start_workers(1, cleanup)
+        with pytest.raises(LimitError, match="16 MB"):
+            submit(check_size, 1 << 40).result()
+        with pytest.raises(ChildProcessError):
+            submit(os._exit, 1).result()

@@ -1,0 +1,22 @@
+import pytest
+
+from classify.sites import site_of
+
+
+@pytest.mark.parametrize(
+    ("url", "site"),
+    [
+        ("https://sports.sina.com.cn:8443/a?b=c", "sina.com.cn"),
+        ("HTTP://News.163.COM./", "163.com"),
+        ("news.pku.edu.cn/a.htm", "pku.edu.cn"),
+        ("https://someone.github.io/", "someone.github.io"),
+        ("http://news.office.internal/", "office.internal"),
+        ("http://127.0.0.1:8710/a", "127.0.0.1:8710"),
+        ("http://[::1]:8710/", "[::1]:8710"),
+        ("http://localhost:80/", "localhost"),
+        ("http://[broken", ""),
+        ("", ""),
+    ],
+)
+def test_site_of(url, site):
+    assert site_of(url) == site
