@@ -4,9 +4,9 @@ python -m benchmarks.methods DATA
 """
 
 import argparse
+import os
 import random
 import sys
-import time
 from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -30,7 +30,7 @@ from classify.text.words import cut_folded, segmenter
 
 SAMPLE_PAGES = 4500
 REDUCT_PAGES = 13_000
-timed = partial(running.timed, time.process_time)
+timed = partial(running.timed, lambda: sum(os.times()[:4]))  # with the workers that cut text
 
 
 def ratio_row(work: str, ours: float, peer: str, theirs: float) -> list[str]:

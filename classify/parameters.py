@@ -49,7 +49,7 @@ class Parameter:
             return message("true or false")
         if self.kind is str:
             return message("one of {choices}", choices=", ".join(self.choices))
-        low, high = f"{self.limits.low:g}", f"{self.limits.high:g}"
+        low, high = f"{self.limits.low:,.10g}", f"{self.limits.high:,.10g}"
         if self.kind is int:
             return message("a whole number from {low} to {high}", low=low, high=high)
         return message("a number from {low} to {high}", low=low, high=high)

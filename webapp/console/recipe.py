@@ -19,7 +19,7 @@ class ListMethods(argparse.Action):
             for method in methods.values():
                 print(f"  {method.name:<15}{method.description}")
                 for name, parameter in method.parameters().items():
-                    print(f"{'':<19}{f'{name}={parameter.default}':<34} {parameter.allowed}")
+                    print(f"{'':<19}{f'{name}={parameter.default}':<36} {parameter.allowed}")
         parser.exit()
 
 
