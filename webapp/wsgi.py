@@ -1,6 +1,26 @@
 import os
+from typing import Any
 
-from django.core.wsgi import get_wsgi_application
+import django
+from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
+
+
+class Request(WSGIRequest):
+    """Always read as UTF-8. Django acts on a Content-Type's charset before any error handler is in place."""
+
+    encoding = property(lambda self: None, lambda self, charset: None)  # type: ignore[assignment]
+
+    def __init__(self, environ: dict[str, Any]) -> None:
+        try:
+            super().__init__(environ)
+        except ValueError:  # a parameter of the Content-Type cannot be decoded
+            super().__init__(environ | {"CONTENT_TYPE": environ["CONTENT_TYPE"].partition(";")[0]})
+
+
+class Application(WSGIHandler):
+    request_class = Request
+
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
-application = get_wsgi_application()
+django.setup(set_prefix=False)
+application = Application()

@@ -36,7 +36,6 @@ def gate(through_site: Handler) -> Handler:
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE if path.startswith(f"{PREFIX}categorize") else MAX_BODY_BYTES
         if int(request.META.get("CONTENT_LENGTH") or 0) > limit:  # the server has checked that it is a number
             return failure_response(problem(413, f"The body is larger than the limit of {limit // MEGABYTE} MB"))
-        request.encoding = "utf-8"  # or Django would read the query string in the charset of the body
         has_session = settings.SESSION_COOKIE_NAME in request.META.get("HTTP_COOKIE", "")
         response = (through_site if has_session else directly)(request)
         assert isinstance(response, HttpResponse)

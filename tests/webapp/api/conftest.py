@@ -8,6 +8,11 @@ from tests.archive import add, channel, fill, text_on, train
 from webapp.accounts.models import Role, User
 from webapp.api.tokens import issue
 from webapp.jobs import broker
+from webapp.jobs.models import Job, Kind
+from webapp.jobs.queue import enqueue
+from webapp.pages.models import Category, Page
+from webapp.sources.models import Source
+from webapp.training.models import ModelVersion
 
 ARTICLE = f"<html><title>主场夺冠</title><body><h1>主场夺冠</h1><p>{text_on('体育', 500)}</p></body></html>"
 
@@ -60,6 +65,14 @@ def trained(transactional_db):
     channel("体育")
     add(text_on("财经", 99), "利率下调", url="http://other.test/1.html", site="other.test")
     train()
+
+
+@pytest.fixture
+def ids(trained):
+    """For each parameter of a path, an id that exists. The job is still waiting."""
+    enqueue(Kind.REBUILD)
+    tables = {"page_id": Page, "category_id": Category, "source_id": Source, "job_id": Job, "version": ModelVersion}
+    return {name: table.objects.first().pk for name, table in tables.items()}
 
 
 @pytest.fixture

@@ -20,8 +20,7 @@ def examples(language):
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
-@pytest.mark.django_db(transaction=True, reset_sequences=True)
-def test_the_manuals_examples_work(trained, api, live_server, site, article, tmp_path):
+def test_the_manuals_examples_work(ids, api, live_server, site, article, tmp_path):
     add_source(site.url, intranet=True)
     (tmp_path / "page.html").write_bytes(article.encode("gbk"))
     environment = os.environ | {"MENLEI": live_server.url, "TOKEN": api.secret, "no_proxy": "*"}
@@ -29,8 +28,12 @@ def test_the_manuals_examples_work(trained, api, live_server, site, article, tmp
     def run(*command):
         return subprocess.check_output(command, env=environment, cwd=tmp_path, encoding="utf-8", timeout=60)
 
-    for command in "".join(examples("sh")).replace("\\\n", "").splitlines():
-        assert "error" not in json.loads(run("sh", "-c", command.replace("https://example.com", site.url))), command
+    script, page = "".join(examples("sh")).replace("\\\n", ""), ids["page_id"]
+    ours = {"https://example.com": site.url, "pages/1": f"pages/{page}", "[2, 3]": f"[{page}]"}
+    for example, real in (ours | {"jobs/2": f"jobs/{ids['job_id']}"}).items():
+        script = script.replace(example, real)
+    for command in script.splitlines():
+        assert "error" not in json.loads(run("sh", "-c", command)), command
     assert run(sys.executable, "-Xutf8", "-c", *examples("python")) == "a 财经\nb There is no text to categorize\n"
     assert api("GET /pages", 422, limit=501) == json.loads(*examples("json"))["error"]
 

@@ -87,9 +87,6 @@ def test_odd_values_in_any_field_are_no_fault(trained, api):
             for value in ("%00", "%ED%A0%80", "%FF", "9" * 16, "9007199254740991", "nan", "0001-01-01", "9999-12-31"):
                 assert api.get(f"/api/{path}?{name}={value}").status_code < 500
     assert api.get("/api/pages", headers={"Authorization": "Bearer \0\xff"}).status_code == 401
-    for charset in ("hex", "idna", "utf-16", "nothing"):
-        path, kind = "/api/categorize/file?explain=1", f"text/plain; charset={charset}"
-        assert api.generic("POST", path, "球队".encode(), kind).status_code < 500
     for value in ODD_VALUES:
         order = json.dumps({"features": "vprs", "params": {"alpha": value}})
         assert api.send("POST /jobs/train", order).status_code < 500
@@ -99,8 +96,11 @@ def test_a_cookie_with_a_nul_is_no_fault(db, client):
     assert client.get("/api/pages", headers={"Cookie": 'sessionid="abcdefgh\\000"'}).status_code in (400, 401)
 
 
-def test_the_web_servers_own_refusals_have_the_same_shape(installation):
+def test_what_is_refused_before_any_middleware_has_the_same_shape(installation):
     address = urlsplit(installation.machine("service", "web", "--port=0").url)
     with closing(HTTPConnection(address.hostname, address.port, timeout=60)) as connection:
+        for parameter in ("charset=hex", "charset=undefined", "charset*=nothing''%41"):
+            connection.request("GET", "/api/pages?limit=1", headers={"Content-Type": f"text/plain; {parameter}"})
+            assert json.load(connection.getresponse())["error"]["code"] == "unauthorized"
         connection.request("POST", "/api/categorize", headers={"Content-Length": 2**30})
         assert json.load(connection.getresponse())["error"]["code"] == "too_large"

@@ -3,11 +3,6 @@ from django.db import transaction
 
 from webapp.accounts.models import User
 from webapp.api.app import api as ninja
-from webapp.jobs.models import Job, Kind
-from webapp.jobs.queue import enqueue
-from webapp.pages.models import Category, Page
-from webapp.sources.models import Source
-from webapp.training.models import ModelVersion
 
 RANKS = [None, "reader", "editor", "administrator"]
 #: Every route, with the least role that may use it and a body that works.
@@ -48,11 +43,8 @@ ROUTES = {
 
 
 @pytest.fixture
-def statuses(trained):
+def statuses(ids):
     """What each route answers a client, each from the same archive."""
-    enqueue(Kind.REBUILD)
-    tables = {"page_id": Page, "category_id": Category, "source_id": Source, "job_id": Job, "version": ModelVersion}
-    ids = {name: table.objects.first().pk for name, table in tables.items()}
 
     def status(client, route, body):
         with transaction.atomic():

@@ -27,8 +27,7 @@ def nothing_is_downloaded(monkeypatch):
     monkeypatch.setattr("crawler.client.Client.__init__", refuse)
 
 
-@pytest.mark.django_db(transaction=True, reset_sequences=True)  # so that id 1 exists
-def test_no_generated_request_gets_a_fault_or_an_answer_outside_the_schema(nothing_is_downloaded, trained, api):
+def test_no_generated_request_gets_a_fault_or_an_answer_outside_the_schema(nothing_is_downloaded, ids, api):
     schema = schemathesis.openapi.from_wsgi("/api/openapi.json", application)
     operations = [result.ok() for result in schema.get_all_operations()]
     succeeded = set()
@@ -36,11 +35,11 @@ def test_no_generated_request_gets_a_fault_or_an_answer_outside_the_schema(nothi
         for mode in schemathesis.GenerationMode:
 
             @seed(6)
-            @settings(max_examples=8, suppress_health_check=list(HealthCheck))
+            @settings(max_examples=10, suppress_health_check=list(HealthCheck))
             @given(case=operation.as_strategy(generation_mode=mode), missing=strategies.booleans())
             def call(case, missing):
                 if not missing:
-                    case.path_parameters = dict.fromkeys(case.path_parameters or (), 1)
+                    case.path_parameters = {name: ids[name] for name in case.path_parameters or ()}
                 response = case.call_and_validate(headers={"Authorization": f"Bearer {api.secret}"}, checks=CHECKS)
                 if response.status_code < 300:
                     succeeded.add(case.operation.label)

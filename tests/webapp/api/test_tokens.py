@@ -28,7 +28,8 @@ def test_a_token_is_shown_once_stored_hashed_and_revoked(client):
     assert "&lt;b&gt;脚本" in listed and secret not in listed
     assert secret.removeprefix("menlei_") not in str(model_to_dict(Token.objects.get()))
     assert status(secret) == 200
-    assert (token := Token.objects.get()).last_used_on == timezone.localdate()
+    token = Token.objects.get()
+    assert token.last_used_on == timezone.localdate()
     client.post(f"/api/tokens/{token.pk}/revoke/")
     assert status(secret) == 401
 
