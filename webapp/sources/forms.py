@@ -30,7 +30,7 @@ class SourceForm(forms.ModelForm):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.fields["category"].empty_label = _("Mixed: the model files its articles")  # type: ignore[attr-defined]
+        self.fields["category"].empty_label = _("Mixed (the model decides)")  # type: ignore[attr-defined]
 
     def validate_unique(self) -> None:
         """Saving does, and knows the other spellings of an address."""

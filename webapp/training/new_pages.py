@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -14,85 +15,99 @@ from classify.errors import InputError
 from classify.example import Example
 from classify.parallel import batched
 from webapp.pages.categories import find_category
-from webapp.pages.models import COUNT_LIMIT, Category, Origin, Page
+from webapp.pages.models import COUNT_LIMIT, Origin, Page
 from webapp.training.active import ActiveModel
-from webapp.training.categorizing import categories_by_label, categorize
-from webapp.training.models import HeldOut, ModelVersion
+from webapp.training.categorizing import categorize
+from webapp.training.models import HeldOut, ModelLabel, ModelVersion
 from webapp.training.reports import Report
 from webapp.ui.charts import Chart, Period, Series
+
+if TYPE_CHECKING:
+    from classify.report import Share
+
+#: More labels than this mean that the column holds something else, and their matrix would not fit in memory.
+MAX_LABELS = 1000
 
 
 @dataclass(frozen=True)
 class Outcome:
-    #: None if no page could be scored.
-    report: Report | None
-    #: Pages by the names of labels that the model never learned, and so could not give.
+    report: Report
+    #: Pages by the labels that the model never learned. They count as mistakes.
     unlearned: list[tuple[str, int]]
+
+
+class Verdict(NamedTuple):
+    labelled_at: datetime
+    origin: str
+    truth: str
+    guess: str | None
 
 
 @dataclass(frozen=True)
 class Drift:
     outcome: Outcome
     chart: Chart
-    #: Each period's name and, for each series, its pages, accuracy and interval.
-    rows: list[tuple[str, list[tuple[int, float, tuple[float, float]] | None]]]
+    #: Each period's name, and its accuracy in each of the chart's series.
+    rows: "list[tuple[str, list[Share | None]]]"
 
 
-def _outcome(pairs: list[tuple[str, str]], unlearned: Counter[str]) -> Outcome:
+def _outcome(number: int, pairs: list[tuple[str, str | None]]) -> Outcome:
+    """From each page's true and guessed category names."""
     from classify.evaluation import score
 
-    truth, predicted = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
-    return Outcome(Report(score(truth, predicted).to_json()) if pairs else None, unlearned.most_common(50))
+    learned = set(ModelLabel.objects.filter(version=number).values_list("category__name", flat=True))
+    unlearned = Counter(truth for truth, _guess in pairs if truth not in learned)
+    deleted = _("Uncategorized")
+    scores = score([truth for truth, _guess in pairs], [guess or deleted for _truth, guess in pairs])
+    return Outcome(Report(scores.to_json()), unlearned.most_common(50))
 
 
 def score_examples(model: ActiveModel, examples: Iterable[Example]) -> Outcome:
-    learned, meaning = set(categories_by_label(model).values()) - {None}, cache(find_category)
-    pairs, unlearned = [], Counter[str]()
+    @cache
+    def name_of(label: str) -> str:
+        if name_of.cache_info().currsize == MAX_LABELS:
+            raise InputError("The file names more than {limit} categories. Is that the right column?", limit=MAX_LABELS)
+        return str(find_category(label) or label)
+
+    pairs = []
     for batch in batched((example for example in examples if example.label), 500):
-        unlearned.update(str(example.label) for example in batch if meaning(example.label) not in learned)
-        batch = [example for example in batch if meaning(example.label) in learned]
         for example, answer in zip(batch, categorize(model, [example.document for example in batch]), strict=True):
-            pairs.append((str(meaning(example.label)), str(answer.category or _("Uncategorized"))))
-    if not pairs and not unlearned:
+            pairs.append((name_of(example.label), answer.category.name if answer.category else None))
+    if not pairs:
         raise InputError("No page in the file has a category. Add a column named label or 类别")
-    return _outcome(pairs, unlearned)
+    return _outcome(model.number, pairs)
+
+
+def _verdicts(version: ModelVersion) -> list[Verdict]:
+    """For the pages most recently labelled, but not those that the version trained on, nor their reprints."""
+    recent = Page.objects.filter(labelled_at__gt=version.labels_as_of).order_by("-labelled_at")[:COUNT_LIMIT]
+    # Adding 0 keeps SQLite on the index of pages; that of versions would have it read a whole version for each.
+    trained_on = HeldOut.objects.filter(page=OuterRef("pk")).alias(number=F("version") + 0).filter(number=version.pk)
+    seen = Page.objects.filter(Exists(trained_on), story=OuterRef("story"))
+    pages = Page.objects.filter(pk__in=recent.values("pk")).labelled().filter(~Exists(seen))
+    rows = pages.values_list("filed_by", "labelled_at", "category_from", "label__name", "model_category__name")
+    return [Verdict(*row) for filed_by, *row in rows if filed_by == version.pk]
 
 
 def drift(version: ModelVersion) -> Drift | None:
-    """On the pages most recently labelled, but for reprints of those that the version trained on."""
-    from classify.evaluation import wilson_interval
+    from classify.report import Share
 
-    recent = Page.objects.filter(labelled_at__gt=version.labels_as_of).order_by("-labelled_at")[:COUNT_LIMIT]
-    copies = Page.objects.filter(story=OuterRef(OuterRef("story")))
-    seen = HeldOut.objects.filter(page__in=copies).values("version").filter(version=version)
-    pages = Page.objects.labelled().filter(~Exists(seen), pk__in=recent.values("pk"))
-    rows = list(pages.values_list("filed_by", "labelled_at", "category_from", "label", "model_category"))
-    names = dict(Category.objects.values_list("pk", "name"))
-    learned = set(version.labels.values_list("category", flat=True))
-    unlearned = Counter(names[label] for *_rest, label, _guess in rows if label not in learned)
-    scored = [row[1:] for row in rows if row[0] == version.pk and row[3] in learned]
-    if not scored and not unlearned:
+    if not (verdicts := _verdicts(version)):
         return None
-    outcome = _outcome([(names[row[2]], names.get(row[3], _("Uncategorized"))) for row in scored], unlearned)
-
     zone = timezone.get_current_timezone()
-    days = [row[0].astimezone(zone).date() for row in scored]
-    first, last = min(days, default=date.today()), max(days, default=date.today())
-    period = Period.reaching(first, last)
-    verdicts: dict[tuple[date, str], list[bool]] = defaultdict(list)
-    for day, (_moment, origin, label, guess) in zip(days, scored, strict=True):
-        verdicts[period.start_of(day), origin].append(label == guess)
-
-    def figures(right: list[bool]) -> tuple[int, float, tuple[float, float]] | None:
-        return (len(right), sum(right) / len(right), wilson_interval(sum(right), len(right))) if right else None
-
-    origins = {Origin.SOURCE: (_("Labelled by sources"), "hue-0"), Origin.PERSON: (_("Labelled by people"), "hue-1")}
-    table = [
-        (period.name_of(start), [figures(verdicts[start, origin]) for origin in origins])
-        for start in period.axis(first, last)
+    days = [verdict.labelled_at.astimezone(zone).date() for verdict in verdicts]
+    period = Period.reaching(min(days), max(days))
+    right: dict[tuple[date, str], list[bool]] = defaultdict(list)
+    for day, verdict in zip(days, verdicts, strict=True):
+        right[period.start_of(day), verdict.origin].append(verdict.truth == verdict.guess)
+    lines = {Origin.SOURCE: (_("Labelled by sources"), "hue-0"), Origin.PERSON: (_("Labelled by people"), "hue-1")}
+    rows = [
+        (period.name_of(start), [Share.of(right[start, origin]) for origin in lines])
+        for start in period.axis(min(days), max(days))
     ]
     series = [
-        Series(name, colour, [cell[1] if (cell := cells[at]) else None for _name, cells in table])
-        for at, (name, colour) in enumerate(origins.values())
+        Series(name, colour, [cell.share if (cell := cells[at]) else None for _period, cells in rows])
+        for at, (name, colour) in enumerate(lines.values())
     ]
-    return Drift(outcome, Chart("lines", _("Accuracy over time"), [row[0] for row in table], series), table)
+    chart = Chart("lines", _("Accuracy over time"), [name for name, _cells in rows], series)
+    return Drift(_outcome(version.pk, [(verdict.truth, verdict.guess) for verdict in verdicts]), chart, rows)

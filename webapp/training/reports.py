@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from heapq import nlargest
 from math import ceil
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 from django.utils.translation import gettext as _
 
@@ -15,6 +17,7 @@ from webapp.ui.charts import Chart, Series
 #: Of more categories than this, a chart shows the weakest and a matrix the most confused.
 DRAWN = 24
 SHADES = 4
+LISTED_MISTAKES = 12
 
 
 class Cell(NamedTuple):
@@ -23,6 +26,10 @@ class Cell(NamedTuple):
     pages: int
     #: From 0 to `SHADES`, by the share of the true category's pages.
     shade: int
+
+    @property
+    def query(self) -> str:
+        return urlencode({"truth": self.truth, "predicted": self.predicted})
 
 
 def present_names(version: ModelVersion) -> dict[str, str]:
@@ -66,15 +73,23 @@ class Report:
     def matrix(self) -> list[tuple[str, list[Cell]]]:
         """Each true category's name and cells. The columns are in the order of the rows."""
         labels, table = self.scores["labels"], self.scores["confusion"]
-        totals = list(map(sum, table))
-        mistakes = [totals[at] + sum(column) - 2 * column[at] for at, column in enumerate(zip(*table, strict=True))]
-        shown = sorted(sorted(range(len(labels)), key=lambda at: -mistakes[at])[:DRAWN])
+        wrong = [sum(table[at]) + sum(column) - 2 * column[at] for at, column in enumerate(zip(*table, strict=True))]
+        shown = sorted(nlargest(DRAWN, range(len(labels)), key=wrong.__getitem__))
+        return [(self.name(labels[row]), [self._cell(row, column) for column in shown]) for row in shown]
 
-        def cell(row: int, column: int) -> Cell:
-            share = table[row][column] / (totals[row] or 1)
-            return Cell(labels[row], labels[column], table[row][column], ceil(SHADES * share**0.5))
+    @property
+    def mistakes(self) -> list[tuple[str, str, Cell]]:
+        """The fullest cells off the diagonal, each after the names of its row and column."""
+        table = self.scores["confusion"]
+        filled = ((pages, row, column) for row, cells in enumerate(table) for column, pages in enumerate(cells) if pages)
+        fullest = nlargest(LISTED_MISTAKES, (place for place in filled if place[1] != place[2]))
+        cells = [self._cell(row, column) for _pages, row, column in fullest]
+        return [(self.name(cell.truth), self.name(cell.predicted), cell) for cell in cells]
 
-        return [(self.name(labels[row]), [cell(row, column) for column in shown]) for row in shown]
+    def _cell(self, row: int, column: int) -> Cell:
+        labels, counts = self.scores["labels"], self.scores["confusion"][row]
+        share = counts[column] and counts[column] / sum(counts)
+        return Cell(labels[row], labels[column], counts[column], ceil(SHADES * share**0.4))
 
 
 def coverage_chart(points: list[dict[str, Any]]) -> Chart:

@@ -32,10 +32,10 @@ class Chart:
 
 
 class Period(TextChoices):
-    DAY = "day", _("By day")
-    WEEK = "week", _("By week")
-    MONTH = "month", _("By month")
-    YEAR = "year", _("By year")
+    DAY = "day", _("Days")
+    WEEK = "week", _("Weeks")
+    MONTH = "month", _("Months")
+    YEAR = "year", _("Years")
 
     def start_of(self, day: date) -> date:
         if self is Period.WEEK:

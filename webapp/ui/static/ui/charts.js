@@ -13,7 +13,8 @@ function draw(canvas, { kind, labels, series }) {
   const shown = stacked ? (count) => count.toLocaleString() : percent;
   const datasets = series.map(({ name, colour, values }) => ({
     label: name, data: values, backgroundColor: token(colour), borderColor: token(colour),
-    borderWidth: kind === "lines" ? 2 : 0, maxBarThickness: 30, spanGaps: true,
+    borderWidth: kind === "lines" ? 2 : 0, spanGaps: true, clip: false,
+    maxBarThickness: 44, categoryPercentage: stacked ? 0.8 : 0.6,
   }));
   return new Chart(canvas, {
     type: kind === "lines" ? "line" : "bar",
@@ -21,7 +22,7 @@ function draw(canvas, { kind, labels, series }) {
     options: {
       interaction: { mode: "index", intersect: false },
       scales: {
-        x: { stacked, grid: { display: false }, ticks: kind === "bars" ? {} : { maxRotation: 0, autoSkipPadding: 24 } },
+        x: { stacked, offset: true, grid: { display: false }, ticks: kind === "bars" ? {} : { maxRotation: 0, autoSkipPadding: 24 } },
         y: {
           stacked, border: { display: false }, suggestedMax: stacked ? undefined : 1,
           ticks: { callback: shown, maxTicksLimit: 6, precision: stacked ? 0 : undefined },
