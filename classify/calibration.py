@@ -4,35 +4,82 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from classify.combined.judge import Findings
+from classify.combined.judge import SIGNS, Findings
 
 #: The share of pages on known topics that the threshold lets through.
 ACCEPTED_SHARE = 0.95
-#: What one standard deviation of each sign adds to the log-odds of `known`, from experiments that hid categories.
-_SIGN_WEIGHTS = np.array([1.3, 0.8, 0.43, 1.0, -1.2, 0.39])
+#: What a standard deviation of each sign adds to the log-odds of `known`, from trials that hid whole categories.
+_SIGN_WEIGHTS = np.array([1.4, 0.65, 0.35, 1.05, -1.1, 0.6])
+#: The least standard deviations that are believed, and the range of deviations that count.
+_LEAST_SPREADS = np.array([0.25, 0.25, 0.05, 0.2, 0.025, 0.012])
+_DEVIATIONS = -4, 2
+#: SVDD's signs count half when categories have this many pages, since a sphere around a few pages says little.
+_SPHERES_TRUSTED_AT = 20
+#: What pages of a new site lose in the log-odds, allowed for where no held-out site could show it.
+_NEW_SITE_LOSS = 1.0
+#: Scores spread more on longer pages, by about this power of their size.
+_SIZE_POWER = 0.15
 
 
 @dataclass(frozen=True)
 class Calibration:
+    #: The inverse temperature of the softmax, for pages within `usual_sizes`.
     sharpness: float
-    centres: np.ndarray
-    slopes: np.ndarray
-    offset: float
+    usual_sizes: tuple[float, float]
+    sign_means: np.ndarray
+    sign_spreads: np.ndarray
+    sign_weights: np.ndarray
+    #: The weighted sum of signs at which `known` is one half.
+    cut: float
+    #: Pages with less coverage are in another language, or in none.
+    least_coverage: float
 
     def probabilities(self, findings: Findings) -> np.ndarray:
-        return _softmax(findings.scores * self.sharpness)
+        sizes = np.maximum(findings.sizes, 1)
+        sharpness = self.sharpness * (sizes.clip(*self.usual_sizes) / sizes) ** _SIZE_POWER
+        return _softmax(findings.scores * sharpness[:, None])
 
     def known(self, findings: Findings) -> np.ndarray:
-        return findings.legible / (1 + np.exp(-((findings.signs - self.centres) @ self.slopes + self.offset)))
+        evidence = _evidence(findings.signs, self.sign_means, self.sign_spreads, self.sign_weights)
+        familiar = np.minimum(findings.signs[:, SIGNS.index("coverage")] / self.least_coverage, 1) ** 4
+        return findings.legible * familiar / (1 + np.exp(self.cut - evidence))
 
 
-def calibrate(held_out: Findings, truth: np.ndarray) -> Calibration:
-    centres = held_out.signs.mean(axis=0)
-    slopes = _SIGN_WEIGHTS / (held_out.signs.std(axis=0) + 1e-3)
-    offset = -np.quantile((held_out.signs - centres) @ slopes, 1 - ACCEPTED_SHARE)
-    grid = np.geomspace(0.1, 30, 100) / held_out.scores.std()
-    losses = [-np.log(_softmax(held_out.scores * s)[np.arange(len(truth)), truth] + 1e-3).mean() for s in grid]
-    return Calibration(float(grid[np.argmin(losses)]), centres, slopes, float(offset))
+def calibrate(held_out: Findings, truth: np.ndarray, category_size: float, new_sites_unmeasured: bool) -> Calibration:
+    """`truth` is each held-out page's category, and `category_size` the mean number of labelled pages in one."""
+    if held_out.legible.any():
+        held_out, truth = held_out.take(held_out.legible), truth[held_out.legible]
+    means, spreads = held_out.signs.mean(axis=0), np.maximum(held_out.signs.std(axis=0), _LEAST_SPREADS)
+    trust = category_size / (category_size + _SPHERES_TRUSTED_AT)
+    weights = _SIGN_WEIGHTS * np.where(np.isin(SIGNS, ("nearness", "radius")), trust, 1)
+    evidence = _evidence(held_out.signs, means, spreads, weights)
+    # Weibull's positions make the share hold for new pages, even from a small sample.
+    cut = np.quantile(evidence, 1 - ACCEPTED_SHARE, method="weibull") - _NEW_SITE_LOSS * new_sites_unmeasured
+    small, large = np.quantile(np.maximum(held_out.sizes, 1), [0.05, 0.95]).tolist()
+    least_coverage = max(0.6 * np.quantile(held_out.signs[:, SIGNS.index("coverage")], 0.05), 1e-3)
+    sharpness = _best_sharpness(held_out.scores, truth)
+    return Calibration(sharpness, (small, large), means, spreads, weights, float(cut), float(least_coverage))
+
+
+def _evidence(signs: np.ndarray, means: np.ndarray, spreads: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return (((signs - means) / spreads).clip(*_DEVIATIONS) * weights).sum(axis=1)
+
+
+def _best_sharpness(scores: np.ndarray, truth: np.ndarray) -> float:
+    """The one whose confidence has the least squared error, which a few wrong labels cannot drag far.
+
+    As in Platt's method, the targets stop short of 0 and 1, so a few pages that are all right give no certainty.
+    """
+    step = len(truth) // 5000 + 1
+    scores, right = scores[::step], (scores.argmax(axis=1) == truth)[::step]
+    targets = (right * len(right) + 1) / (len(right) + 2)
+    ranked = np.sort(scores, axis=1)
+    leads = ranked[:, -1] - ranked[:, -2]
+    typical_lead = max(float(leads.mean()), 1e-9)
+    candidates = np.geomspace(0.1, 100, 140) / typical_lead
+    errors = [np.square(_softmax(scores * sharpness).max(axis=1) - targets).sum() for sharpness in candidates]
+    # A weak prior decides where the pages cannot.
+    return float(candidates[np.argmin(errors + 0.1 * np.log(candidates * typical_lead / 4) ** 2)])
 
 
 def _softmax(scores: np.ndarray) -> np.ndarray:

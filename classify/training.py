@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from classify.assessment import Assessment, assess
-from classify.calibration import calibrate
+from classify.calibration import Calibration, calibrate
 from classify.combined.judge import Findings
 from classify.errors import Message, TrainingError, message
 from classify.example import Example
@@ -60,8 +60,7 @@ def _train(
         progress(0.15 + 0.85 * len(results) / len(jobs), message("Testing on held-out pages"))
     fitted, *tested = results
     same_site, other_sites = tested[: len(same)], tested[len(same) :]
-    rows = np.concatenate([part.rows for part in tested])
-    calibration = calibrate(Findings.join(part.findings for part in tested), trainer.categories[rows])
+    calibration = _calibrate(trainer, same_site, other_sites)
     return Model(recipe, trainer.labels, fitted.judge, fitted.chooser, calibration), trainer, same_site, other_sites
 
 
@@ -75,3 +74,15 @@ def _folds(trainer: Trainer, scoring: bool) -> tuple[Sequence[Fold], Sequence[Fo
     if not scoring:
         same = same[: -(-_CALIBRATION_PAGES * count // size)]
     return same, across
+
+
+def _calibrate(trainer: Trainer, same_site: list[Tested], other_sites: list[Tested]) -> Calibration:
+    """On each page's result from a model that never saw its site, where there is one, as the next site will be new."""
+    tested = other_sites + same_site
+    rows, firsts = np.unique(np.concatenate([part.rows for part in tested]), return_index=True)
+    return calibrate(
+        Findings.join(part.findings for part in tested).take(firsts),
+        trainer.categories[rows],
+        category_size=len(trainer.labelled) / len(trainer.labels),
+        new_sites_unmeasured=not other_sites and any(example.site for example in trainer.labelled),
+    )

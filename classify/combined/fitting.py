@@ -23,7 +23,7 @@ _NAME_FADES_AT = 100
 #: Naive Bayes gets up to this share of the SVM's say, and half as much at `_BAYES_FADES_AT` terms a page.
 _BAYES_WEIGHT = 0.8
 _BAYES_FADES_AT = 200
-_SPHERE_PAGES = 1500
+_SPHERE_PAGES = 2500
 #: A script is learnt if this share of some category's pages are in it.
 _SCRIPT_SHARE = 0.25
 
@@ -87,7 +87,9 @@ def _spheres(X: Any, categories: Rows, page_terms: int) -> tuple[np.ndarray, np.
     svdd = MaxMarginSVDD(kernel="linear", margin=0.0, outside=0.8, rule="depth", tolerance=0.3)
     svdd.fit(unit_rows(X[sample][:, :page_terms]), categories[sample])
     centres = unit_rows(svdd.centres_).toarray()
-    return centres - centres.mean(axis=0), svdd.squared_radii_.astype(np.float32)
+    # A centre leans toward the pages that made it, as a sample's mean does: this is Bessel's correction.
+    radii = svdd.squared_radii_ / np.maximum(1 - np.square(svdd.dual_coef_).sum(axis=0), 0.5)
+    return centres - centres.mean(axis=0), radii.astype(np.float32)
 
 
 def _learnt_scripts(scripts: Rows, categories: Rows) -> np.ndarray:

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from classify.combined.layers import LAYER_STARTS
 from classify.features.sparse import page_counts, scale_columns, unit_rows, with_values
 from classify.folds import Rows, sample_of_each
 from classify.parallel import batched
@@ -20,7 +19,8 @@ _NEIGHBOURS = 10
 _FLOW = 0.9
 _STEPS = 20
 _TRIALS = 5
-QUANTILE = 0.5
+#: A page must lie closer to a category than this share of its labelled pages do.
+_STRICTNESS = 0.65
 
 
 def lend_labels(counts: Any, rows: Rows, categories: Rows, pool: Rows) -> tuple[Rows, Rows]:
@@ -43,7 +43,7 @@ def lend_labels(counts: Any, rows: Rows, categories: Rows, pool: Rows) -> tuple[
     ]
     arrived = _spread(graph, known, np.ones(len(seeds), dtype=bool))[len(seeds) :]
     leads, guesses = _leads(arrived), arrived.argmax(axis=1)
-    clear = np.flatnonzero(leads > np.quantile(np.concatenate(withheld), QUANTILE))
+    clear = np.flatnonzero(leads > np.quantile(np.concatenate(withheld), _STRICTNESS))
     clear = clear[np.argsort(-leads[clear], kind="stable")]
     taken = np.concatenate([clear[guesses[clear] == category][: max(free, 0)] for category, free in enumerate(room)])
     return pool[taken], guesses[taken]
@@ -58,7 +58,7 @@ def _topic_space(counts: Any) -> np.ndarray:
     columns = np.flatnonzero(holding)
     columns = np.sort(columns[np.argsort(-holding[columns], kind="stable")[:_TERMS]])
     counts = counts[:, columns]
-    weights = np.log((counts.shape[0] + 1) / holding[columns]) * np.where(columns < LAYER_STARTS[1], 1, EDGE)
+    weights = np.log((counts.shape[0] + 1) / holding[columns])
     X = unit_rows(scale_columns(with_values(counts, 1 + np.log(counts.data, dtype=np.float32)), weights))
     if not len(columns):
         return np.zeros((X.shape[0], 1), dtype=np.float32)
@@ -66,9 +66,6 @@ def _topic_space(counts: Any) -> np.ndarray:
     points = left * strengths
     points -= points.mean(axis=0)
     return points / np.linalg.norm(points, axis=1, keepdims=True).clip(1e-9)
-
-
-EDGE = 1.0
 
 
 def _neighbour_graph(points: np.ndarray) -> Any:
