@@ -13,13 +13,15 @@ from classify.parsing.html import build_tree, parse_tree
 from crawler.diagnosis import NOT_FOUND, diagnose
 from crawler.lists.anchors import find_anchors
 from crawler.reasons import Reason
+from crawler.urls import without_scheme
 
-_NEXT = re.compile(r"\W*([下后後]一?[页頁]|next( page)?)\W*|[>›»]", re.I)
-_PREVIOUS = re.compile(r"\W*([上前]一?[页頁]|prev(ious)?( page)?|1)\W*", re.I)
+_TURN = re.compile(r"\W*([上前下后後]一?[页頁]|(next|prev|previous)( page)?|\d{1,2})\W*", re.I)
+_BACK = re.compile(r"\W*([上前]一?[页頁]|prev(ious)?( page)?|1)\W*", re.I)
 _PART = re.compile(
     r"(?:[_-]p?|/(?:page/)?)(\d{1,2})(?=(?:\.\w+|/)?(?:\?|$))|[?&](?:p|pn|\w*page\w*)=(\d{1,2})(?=&|$)", re.I
 )
-_PAGER_HINT = re.compile(r">[^<>]{0,8}[上下前后後]一?[页頁]|>\W?2\W?</a>")
+#: Far quicker to search for than a pattern, and most pages have none of them.
+_PAGER_HINTS = ("一页", "一頁", "下页", "上页", "下頁", "上頁", ">2</a>", ">1</a>", ">[2]<")
 #: An error notice is shorter than this, in characters.
 _NOTICE_LENGTH = 150
 
@@ -54,7 +56,7 @@ def read_part(page: Fetched) -> Part:
         part = Part(parse_tree(tree, anchor_text=page.anchor_text, content_selector=page.content_selector))
     except InputError:
         return Part(Document(), Reason.TOO_LARGE)
-    if _PAGER_HINT.search(markup):
+    if any(hint in markup for hint in _PAGER_HINTS):
         _find_neighbours(part, tree, page)
     if _is_error_notice(part.document, page.anchor_text):
         part.flaw = Reason.MISSING
@@ -70,36 +72,38 @@ def _is_error_notice(document: Document, anchor_text: str) -> bool:
     return not document.published and not (anchor_text and anchor_text[:10] in document.headline)
 
 
-def split_part(url: str) -> list[tuple[str, int]]:
-    """The ways to read an address as an article and the number of one of its pages."""
-    bare = re.sub(r"(/index)?(\.\w+|/)?(?=\?|$)", "", url.partition("://")[2], count=1)
-    readings = [(bare, 1)]
+def _readings(url: str) -> dict[str, int | None]:
+    """The articles that an address may be a page of, with the page's number: None for the article's bare address."""
+    bare = re.sub(r"(/index)?(\.\w+|/)?(?=\?|$)", "", without_scheme(url), count=1)
+    readings: dict[str, int | None] = {bare: None}
     for found in _PART.finditer(bare):
         article = (bare[: found.start()] + bare[found.end() :]).removesuffix("/index")
-        readings.append((article if "?" in article else article.replace("&", "?", 1), int(found[1] or found[2])))
+        readings[article if "?" in article else article.replace("&", "?", 1)] = int(found[1] or found[2])
     return readings
+
+
+def steps_between(url: str, other: str) -> int | None:
+    """How many pages of one article `other` comes after `url`. None if they are different articles."""
+    there = _readings(other)
+    for article, number in _readings(url).items():
+        if article not in there:
+            continue
+        if number is None:  # the second page is numbered 1 or 2
+            return max((there[article] or 0) - 1, 1) if there[article] else 0
+        if (other_number := there[article]) is None:
+            return -1
+        # /news/7.html and /news/8.html are two articles, not two pages of /news.
+        name = article.rpartition("/")[2]
+        if re.search(r"\d", name) and not (article + "/" in url and re.fullmatch(r"[\d-]{1,4}|20\d\d[\d-]*", name)):
+            return other_number - number
+    return None
 
 
 def _find_neighbours(part: Part, tree: LexborHTMLParser, page: Fetched) -> None:
     """The address must agree with the words, as some sites write 下一页 for the next article."""
-    here = split_part(page.url)
-    for anchor in find_anchors(tree, page.url, encoding_of(page.original)):
-        onward, back = _NEXT.fullmatch(anchor.text), _PREVIOUS.fullmatch(anchor.text)
-        if anchor.url == page.url or not (onward or back or anchor.text.strip("[]").isdecimal()):
-            continue
-        there = split_part(anchor.url)
-        for article, number in here:
-            numbers = [other for name, other in there if name == article]
-            if not numbers or not _is_article_address(article, number, here[0][0] == article, there[0][0] == article):
-                continue
-            if back and (numbers[0] < number or there[0][0] == article):
-                part.first_url = part.first_url or anchor.url
-            elif numbers[0] == number + 1 and (onward or anchor.text.strip("[]") in (str(number + 1), str(number + 2))):
-                part.next_url = part.next_url or anchor.url
-            elif numbers[0] == 1 and here[0][0] == article and (onward or anchor.text.strip("[]") == "2"):
-                part.next_url = anchor.url  # pages counted from 0
-
-
-def _is_article_address(article: str, number: int, here_is_bare: bool, there_is_bare: bool) -> bool:
-    """/news/7.html and /news/8.html are two articles, not two pages of /news."""
-    return here_is_bare or there_is_bare or bool(re.search(r"\d", article.rpartition("/")[2]))
+    for anchor in find_anchors(tree, page.url, encoding_of(page.original), words=_TURN):
+        steps = steps_between(page.url, anchor.url) or 0
+        if steps == 1 and not _BACK.fullmatch(anchor.text):
+            part.next_url = anchor.url
+        elif steps < 0 and _BACK.fullmatch(anchor.text):
+            part.first_url = part.first_url or anchor.url

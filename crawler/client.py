@@ -16,7 +16,7 @@ from yarl import URL
 from classify.errors import message
 from classify.example import Original
 from classify.limits import MAX_DOCUMENT_BYTES
-from crawler.guard import public_socket
+from crawler.guard import PrivateAddressError, public_socket
 from crawler.plan import Validators
 from crawler.reasons import ConnectionLostError, CrawlError, Reason
 from crawler.urls import host_of
@@ -126,6 +126,9 @@ async def _read(response: aiohttp.ClientResponse, max_bytes: int) -> bytes:
 
 
 def _explain(error: Exception, host: str) -> CrawlError:
+    if isinstance(getattr(error, "os_error", None), PrivateAddressError):
+        cause = message("{host} is on a private network, which only a source marked as intranet may reach", host=host)
+        return CrawlError(Reason.PRIVATE, cause)
     if isinstance(error, TimeoutError):
         cause = message("{host} did not send the page within {limit} seconds", host=host, limit=TIMEOUT_SECONDS)
     elif isinstance(error, aiohttp.ClientConnectorCertificateError):

@@ -7,6 +7,9 @@ from selectolax.lexbor import LexborHTMLParser
 from classify.errors import message
 from crawler.reasons import CrawlError, Reason
 
+NEEDS_LOGIN = message("The page needs a login, and Menlei reads only public pages")
+SAYS_MISSING = message("The site says that the page does not exist")
+NO_LIST = message("No list of articles was found on the page; add a channel's page, or set a link pattern")
 NOT_FOUND = re.compile(
     r"([页頁]面|[网網][页頁]|文章|[内內]容|稿件|新[闻聞]|信息|[链鏈]接|帖子|[资資]源).{0,12}?"
     r"(不存在|找不到|未找到|[没沒]有?找到|不[见見]了|走[丢丟]|已?被.{0,4}[删刪]除|已[经經]?([删刪]除|下[线線]|[过過]期|失效|撤))"
@@ -36,9 +39,9 @@ def diagnose(tree: LexborHTMLParser) -> CrawlError:
     text = visible_text(tree)
     if len(text) <= NOTICE_LENGTH:
         if NOT_FOUND.search(text):
-            return CrawlError(Reason.MISSING, message("The site says that the page does not exist"))
+            return CrawlError(Reason.MISSING, SAYS_MISSING)
         if password or _SIGN_IN.search(text):
-            return CrawlError(Reason.LOGIN, message("The page needs a login, and Menlei reads only public pages"))
+            return CrawlError(Reason.LOGIN, NEEDS_LOGIN)
         if _CHALLENGE.search(text):
             return CrawlError(Reason.REFUSED, message("The site asks visitors to prove that they are human"))
     if scripted and len(text) <= 3 * NOTICE_LENGTH:
@@ -46,5 +49,4 @@ def diagnose(tree: LexborHTMLParser) -> CrawlError:
             "The page needs JavaScript to show its articles; add its feed, its sitemap or the JSON list that it loads"
         )
         return CrawlError(Reason.SCRIPT, cause)
-    cause = message("No list of articles was found on the page; add a channel's page, or set a link pattern")
-    return CrawlError(Reason.NOT_ARTICLE, cause)
+    return CrawlError(Reason.NOT_ARTICLE, NO_LIST)

@@ -4,10 +4,9 @@ import asyncio
 
 from classify.errors import InputError
 from classify.example import Original
-from classify.sites import site_of
 from crawler.client import TIMEOUT_SECONDS, Client, Reply
 from crawler.redirects import follow
-from crawler.urls import typed_address, without_tracking
+from crawler.urls import same_site, typed_address, without_tracking
 
 
 def fetch_page(address: str, *, intranet: bool = False) -> tuple[Original, str]:
@@ -26,6 +25,6 @@ def fetch_page(address: str, *, intranet: bool = False) -> tuple[Original, str]:
 async def _fetch(first: str, intranet: bool) -> Reply:
     client = Client()
     try:
-        return await follow(first, lambda url: client.get(url, intranet=intranet and site_of(url) == site_of(first)))
+        return await follow(first, lambda url: client.get(url, intranet=intranet and same_site(url, first)))
     finally:
         await client.close()

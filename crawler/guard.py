@@ -7,9 +7,6 @@ import socket
 from ipaddress import IPv6Address, ip_address, ip_network
 from typing import Any
 
-from classify.errors import message
-from crawler.reasons import CrawlError, Reason
-
 _NAT64 = ip_network("64:ff9b::/96")
 _GLOBAL_UNICAST = ip_network("2000::/3")
 _PROTOCOL_ASSIGNMENTS = ip_network("192.0.0.0/24")  # early releases of Python 3.11 call most of these global
@@ -23,12 +20,13 @@ def is_public(text: str) -> bool:
     return address.is_global and not address.is_multicast and address not in _PROTOCOL_ASSIGNMENTS
 
 
+class PrivateAddressError(OSError):
+    """An `OSError`, so that a host's other addresses are still tried."""
+
+
 def public_socket(address_info: tuple[Any, ...]) -> socket.socket:
     """A socket factory for aiohttp."""
     family, kind, protocol, _, (address, *_) = address_info
     if not is_public(address):
-        cause = message(
-            "The address leads to a private network, which only a source marked as intranet may reach",
-        )
-        raise CrawlError(Reason.PRIVATE, cause)
+        raise PrivateAddressError("private address")
     return socket.socket(family, kind, protocol)

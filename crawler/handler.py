@@ -5,12 +5,11 @@ from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from classify.sites import site_of
 from crawler.client import Client
 from crawler.hosts import Hosts
 from crawler.plan import Plan
 from crawler.reasons import CrawlError, Reason
-from crawler.urls import host_of
+from crawler.urls import host_of, same_site
 
 
 class PoliteHandler(BaseDownloadHandler):
@@ -29,7 +28,7 @@ class PoliteHandler(BaseDownloadHandler):
                 reply = await self._client.get(
                     request.url,
                     dict(request.headers.to_tuple_list()),
-                    intranet=plan.intranet and site_of(request.url) == site_of(plan.url),
+                    intranet=plan.intranet and same_site(request.url, plan.url),
                     max_bytes=request.meta["download_maxsize"],
                 )
             except CrawlError as error:

@@ -53,7 +53,7 @@ class Harvest:
             if part and part.first_url:
                 reply, part = await read(part.first_url, Validators())
         if part is None:
-            return Finding(link, validators=link.validators)
+            return Finding(link)
         pages = {reply.url: (reply, part)}
         while part and part.next_url and part.next_url not in pages and len(pages) < MAX_PARTS:
             if sum(len(page.body) for page, _ in pages.values()) > MAX_ARTICLE_BYTES:
@@ -61,7 +61,7 @@ class Harvest:
             try:
                 later, part = await read(part.next_url, Validators())
             except CrawlError as error:
-                if link.revisit or error.reason in (Reason.FAILED, Reason.POSTPONED):
+                if link.revisit or error.reason.is_passing:
                     raise  # half an article must not pass for the whole
                 break
             if not part or part.flaw is Reason.MISSING or later.url in pages:
@@ -71,6 +71,9 @@ class Harvest:
         if parts[0].flaw:
             raise CrawlError(parts[0].flaw)
         originals = [page.original(visitor.plan.encoding) for page in replies]
+        document = join_parts([part.document for part in parts])
+        if link.published and not document.published:
+            document.published = originals[0].published = link.published
         # The first page's validators say nothing of the others.
         validators = reply.validators if len(parts) == 1 else Validators()
-        return Finding(link, reply.url, join_parts([part.document for part in parts]), originals, validators)
+        return Finding(link, reply.url, document, originals, validators)

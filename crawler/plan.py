@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Protocol
 
 from classify.document import Document
@@ -42,6 +43,8 @@ class Link:
     text: str = ""
     #: It stands in the source's own list, so the source's category holds for it.
     own: bool = True
+    #: The date that the list gives, for an article that shows none.
+    published: datetime | None = None
     #: It is among the first of the list, where the newest articles are.
     leading: bool = False
     #: Its article is stored already, and is fetched again in case it was edited.

@@ -25,6 +25,11 @@ class Reason(Enum):
     DELETED = message("Someone deleted the article from the archive")
     POSTPONED = message("It was left for the next crawl")
 
+    @property
+    def is_passing(self) -> bool:
+        """It says nothing about the page itself, and may be over by the next crawl."""
+        return self in (Reason.FAILED, Reason.REFUSED, Reason.POSTPONED)
+
 
 class CrawlError(InputError):
     """An address that gave no page. The message says why in full, and the reason sorts it for counting."""

@@ -3,11 +3,13 @@
 import re
 import string
 import unicodedata
+from functools import lru_cache
 from urllib.parse import quote, urlsplit
 
 from ada_url import URL, join_url
 
 from classify.errors import InputError
+from classify.sites import site_of
 
 MAX_LENGTH = 2000
 # Only names that never choose content: `from`, `source` and `ref` often do.
@@ -36,7 +38,8 @@ def typed_address(text: str) -> str:
         typed = folded.replace("。", ".")
     typed = re.sub(r"^(https?)\s*:\s*//\s*", r"\1://", typed, flags=re.I)
     if not _SCHEME.match(typed):
-        typed = "http://" + typed.removeprefix("//")
+        # A lone word is no address, though it may be a host's name on an intranet.
+        typed = "http://" + typed.removeprefix("//") if re.search(r"[.。:/]|^localhost$", typed, re.I) else ""
     elif not typed.lower().startswith(("http:", "https:")):
         raise InputError("Only HTTP and HTTPS addresses can be fetched, not {address}", address=text.strip()[:200])
     try:
@@ -79,6 +82,13 @@ def without_tracking(url: str) -> str:
 def host_of(url: str) -> str:
     """The host of a resolved address, with its port."""
     return url.split("/", 3)[2]
+
+
+def same_site(url: str, other: str) -> bool:
+    return _site_of_host(host_of(url)) == _site_of_host(host_of(other))
+
+
+_site_of_host = lru_cache(maxsize=4096)(site_of)
 
 
 def without_scheme(url: str) -> str:

@@ -7,12 +7,12 @@ from typing import Any
 
 from classify.errors import message
 from classify.limits import MAX_DOCUMENT_BYTES
-from classify.sites import site_of
 from crawler.client import Reply
+from crawler.diagnosis import NEEDS_LOGIN, SAYS_MISSING
 from crawler.plan import Plan, Validators
 from crawler.reasons import CrawlError, Reason
 from crawler.redirects import follow
-from crawler.urls import without_tracking
+from crawler.urls import host_of, is_home, same_site, without_tracking
 
 Download = Callable[[str, dict[str, str], dict[str, Any]], Awaitable[Reply]]
 _LOGIN = re.compile(r"[/.](log[io]n|sign_?in|passport|sso|oauth2?)(\.|/|\?|$)", re.I)
@@ -22,18 +22,16 @@ _ERROR = re.compile(r"/(404|error|not_?found)\w*(\.\w+|/)?(\?|$)", re.I)
 class Visitor:
     def __init__(self, plan: Plan, download: Download) -> None:
         self.plan, self._download = plan, download
-        self._site, self._deadline = site_of(plan.url), time.time() + plan.bounds.seconds
+        self._deadline = time.time() + plan.bounds.seconds
 
     async def get(self, first: str, validators: Validators, max_bytes: int = MAX_DOCUMENT_BYTES) -> Reply:
         """A page, or a 304. Raises `CrawlError` for anything else."""
         meta = {"plan": self.plan, "deadline": self._deadline, "download_maxsize": max_bytes}
 
         def step(url: str) -> Awaitable[Reply]:
-            if url != first and _LOGIN.search(url):
-                raise CrawlError(Reason.LOGIN, message("The page needs a login, and Menlei reads only public pages"))
-            if url != first and _ERROR.search(url):
-                raise CrawlError(Reason.MISSING, message("The site says that the page does not exist"))
-            if site_of(url) != self._site:
+            if url != first:
+                _check_redirect(first, url)
+            if not same_site(url, self.plan.url):
                 cause = message("It leads to another site; to follow it there, add {address} as a source", address=url)
                 raise CrawlError(Reason.OTHER_SITE, cause)
             return self._download(url, validators.headers(), meta)
@@ -43,3 +41,14 @@ class Visitor:
             reply.raise_for_status()
         reply.url = without_tracking(reply.url)
         return reply
+
+
+def _check_redirect(first: str, url: str) -> None:
+    if _LOGIN.search(url):
+        raise CrawlError(Reason.LOGIN, NEEDS_LOGIN)
+    if _ERROR.search(url):
+        raise CrawlError(Reason.MISSING, SAYS_MISSING)
+    # A channel may move to a host of its own.
+    main_host = host_of(url).startswith("www.") or host_of(url) == host_of(first)
+    if main_host and is_home(url) and not is_home(first):
+        raise CrawlError(Reason.MISSING, message("The page is gone: the site redirects it to its home page"))

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterator
 
 from classify.errors import LimitError, Message, message
+from crawler.diagnosis import NO_LIST
 from crawler.frontier import Frontier, Stop
 from crawler.harvest import Harvest
 from crawler.lists.listing import Listing
@@ -27,7 +28,7 @@ class Walk:
         self._met: dict[str, bool] = {}
         self._read_ahead: dict[str, Listing] = {}
         #: What to say if no link is found. None once one has been.
-        self._diagnosis: Message | None = message("No list of articles was found on the page")
+        self._diagnosis: Message | None = NO_LIST
         self._requested = 0
         harvest.lists.add(without_scheme(plan.url))
 
@@ -55,7 +56,7 @@ class Walk:
             except CrawlError as error:
                 if error.reason is Reason.POSTPONED or stop.url == self._plan.url:
                     raise
-                if error.reason in (Reason.FAILED, Reason.REFUSED):  # it stays unfinished
+                if error.reason.is_passing:  # it stays unfinished
                     self._report.remark = message(
                         "Could not read the list page {address}: {cause}", address=stop.url, cause=error.message
                     )
@@ -77,20 +78,18 @@ class Walk:
             await self._put(self._frontier.begin(stop))
         for finding in stored:
             await self._put(finding)
-        articles = self._report.articles
+        failures = len(self._report.failures)
         await self._collect(wanted)
 
         new = wanted + [finding.link for finding in stored]
         if any(link.own for link in (links if stop.thorough else new)):
-            self._frontier.add_next_pages(
-                stop, listing, barren=not stored and wanted != [] and self._report.articles == articles
-            )
+            rejected = sum(not reason.is_passing for reason, _ in self._report.failures[failures:])
+            self._frontier.add_next_pages(stop, listing, barren=0 < len(new) == rejected)
         self._frontier.add_sections(stop, listing)
         # A page that has not changed may stand for sections that have.
         conditional = first and links and not listing.sections
-        await self._put(
-            self._frontier.finish(stop, Link(stop.url, validators=listing.validators) if conditional else None)
-        )
+        finished = Link(stop.url, validators=listing.validators) if conditional else None
+        await self._put(self._frontier.finish(stop, finished))
 
     async def _download(self, url: str, depth: int, validators: Validators) -> Listing | None:
         """None if it has not changed."""

@@ -12,13 +12,13 @@ from crawler.urls import is_file, is_home, resolve
 HEADLINE_LENGTH = 7
 _UNIT = re.compile(r"[^\W\x00-\x7f]|[A-Za-z]+|\d+")
 _QUOTED_ADDRESS = re.compile(r"""['"]([^'"\s<>]*(?:/[^'"\s<>]+|\.(?:s?html?|aspx?|php|jsp)\b[^'"\s<>]*))['"]""")
-_ID = re.compile(r"\d{6}|20\d\d[-/]?\d\d[-/]?\d\d|(?=[a-z]*\d)[0-9a-z]{12}", re.I)
-_VARIABLE = re.compile(r"(?=[a-z]*\d)[0-9a-z]{12,}|\d+", re.I)
+_ID = re.compile(r"\d{6}|20\d\d[-/]?\d\d[-/]?\d\d|(?=[a-z]{0,24}\d)[0-9a-z]{12}", re.I)
+_VARIABLE = re.compile(r"(?=[a-z]{0,24}\d)[0-9a-z]{12,}|\d+", re.I)
 _FOLDER = re.compile(r"/((index|default|main)[_-]?\d*\.\w+)?$", re.I)
 _READ_MORE = re.compile(r"\W*([详詳][细細情]|(?:[阅閱][读讀]|查看)?全文|read more)?\W*", re.I)
 _LIST = re.compile(
     r"[/?&](tags?|search|so|login|register|author|users?|category|topics?|zt\w{0,3}|zhuanti|special|comments?"
-    r"|\w*list(?![a-z])[\w-]*|node_\d+|columns?|channel)([/.=?]|$)",
+    r"|\w{0,20}list(?![a-z])[\w-]*|node_\d+|columns?|channel)([/.=?]|$)",
     re.I,
 )
 
@@ -35,9 +35,12 @@ def base_url(tree: LexborHTMLParser, url: str) -> str:
     return (base and resolve(url, base.attrs.get("href") or "")) or url
 
 
-def find_anchors(tree: LexborHTMLParser, url: str, encoding: str) -> list[Anchor]:
+def find_anchors(tree: LexborHTMLParser, url: str, encoding: str, words: re.Pattern[str] | None = None) -> list[Anchor]:
+    """All, or those whose text is `words`."""
     base, anchors = base_url(tree, url), []
     for node in tree.css("a, [onclick*='open('], [onclick*='location']"):
+        if words and not words.fullmatch(node.text()):
+            continue
         attributes = node.attributes
         href = (attributes.get("href") or "").strip()
         if not href or href.lower().startswith(("#", "javascript:")):
@@ -64,6 +67,11 @@ def is_headline(text: str) -> bool:
 
 def has_id(url: str) -> bool:
     return bool(_ID.search(url.split("/", 3)[3]))
+
+
+def is_numbered_page(url: str) -> bool:
+    tail = "/" + url.split("/", 3)[3]
+    return not (_LIST.search(tail) or _FOLDER.search(tail)) and bool(re.search(r"\d", tail.rpartition("/")[2]))
 
 
 def shape(url: str) -> str:
@@ -98,10 +106,7 @@ def article_like(anchors: list[Anchor]) -> set[str]:
         return mostly_headlines and bool(re.search(r"\d", tail))
 
     def numbered_page(url: str) -> bool:
-        tail = "/" + url.split("/", 3)[3]
-        if _LIST.search(tail) or _FOLDER.search(tail) or not re.search(r"\d", tail.rpartition("/")[2]):
-            return False
-        return has_id(url) or (len(words[url]) >= 3 and all_peers[shapes[url]] >= 2)
+        return is_numbered_page(url) and (has_id(url) or (len(words[url]) >= 3 and all_peers[shapes[url]] >= 2))
 
     found = set(filter(plausible, words))
     # A list whose headlines are all short.

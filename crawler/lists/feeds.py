@@ -1,9 +1,11 @@
 """Reading RSS, Atom and sitemaps."""
 
 import re
+from datetime import datetime
 
 from lxml import etree
 
+from classify.parsing.dates import parse_date
 from crawler.lists.listing import Listing
 from crawler.plan import Link
 from crawler.urls import resolve
@@ -32,10 +34,16 @@ def _newest_first(root: etree._Element, tag: str) -> list[etree._Element]:
 
 def _links(entries: list[etree._Element], url: str) -> list[Link]:
     return [
-        Link(target, " ".join((entry.findtext(".//{*}title") or "").split())[:200])
+        Link(target, " ".join((entry.findtext(".//{*}title") or "").split())[:200], published=_date(entry))
         for entry in entries
         if (href := _address(entry)) and (target := resolve(entry.base or url, href))
     ]
+
+
+def _date(entry: etree._Element) -> datetime | None:
+    """Not a sitemap's `lastmod`, which is often the time that the sitemap was made."""
+    stated = next(entry.iter("{*}pubDate", "{*}published", "{*}date", "{*}publication_date"), None)
+    return parse_date(stated.text or "") if stated is not None else None
 
 
 def _address(entry: etree._Element) -> str:

@@ -12,14 +12,14 @@ NEXT = re.compile(
 )
 _ARROW = re.compile(r"[>›»→]|>>")
 _PARAMETER = re.compile(
-    r"([?&](?:p|pn|pg|paged?|(?:\w*cur\w*|to)_?page|page_?(?:no|num|number|index|id|now)|\w+PAGENUM)=)(\d{1,5})(?=&|$)",
+    r"([?&](?:p|pn|pg|paged?|(?:\w{0,20}cur\w{0,20}|to)_?page|page_?(?:no|num|number|index|id|now)|\w+PAGENUM)=)(\d{1,5})(?=&|$)",
     re.I,
 )
 _SUFFIX = re.compile(r"((?:[_-]|/(?:page/?|p|index)?))(\d{1,4})(?=(?:\.\w+|/)?(?:\?|$))", re.I)
-_WRITTEN_LINK = re.compile(r"""href=\\?["']?([^"'\s>\\+]+)\\?["']?[^<>+]*>\s*下一?[页頁]""")
+_WRITTEN_LINK = re.compile(r"""href=\\?["']?([^"'\s>\\+]+)\\?["']?[^<>+]{0,200}>\s*下一?[页頁]""")
 _PAGE_COUNT = re.compile(
-    r"""(?:create\w*page\w*\(\s*(?:['"][^'"]*['"]\s*,\s*)?|(?:countpages?|page_?count|total_?pages?|page_?total|max_?page)"""
-    r"""["']?\s*[=:]\s*(?:parseInt\()?)["']?(\d+)([^;\n]*)""",
+    r"""(?:create\w{0,20}page\w{0,20}\(\s*(?:['"][^'"]*['"]\s*,\s*)?|(?:countpages?|page_?count|total_?pages?|page_?total|max_?page)"""
+    r"""["']?\s*[=:]\s*(?:parseInt\()?)["']?(\d+)([^;\n]{0,200})""",
     re.I,
 )
 

@@ -15,7 +15,7 @@ from crawler.lists.markup import read_markup
 from crawler.lists.records import read_records
 from crawler.plan import Link, Plan
 from crawler.reasons import Reason
-from crawler.urls import is_file, is_home
+from crawler.urls import is_file, is_home, same_site
 
 #: The sitemap protocol's own limit.
 MAX_LIST_BYTES = 50 * MEGABYTE
@@ -51,10 +51,9 @@ def _unpacked(body: bytes) -> bytes:
 
 def _sifted(listing: Listing, plan: Plan) -> Listing:
     """Every entry of a feed, sitemap or JSON list is taken for an article, unless it plainly is none."""
-    site = site_of(plan.url)
     links: dict[str, Link] = {}
     for link in listing.links:
-        if site_of(link.url) != site:
+        if not same_site(link.url, plan.url):
             listing.skipped[link.url] = Reason.OTHER_SITE, link.text
         elif is_file(link.url) or is_home(link.url):
             listing.skipped[link.url] = Reason.FILE if is_file(link.url) else Reason.NAVIGATION, link.text
@@ -64,7 +63,8 @@ def _sifted(listing: Listing, plan: Plan) -> Listing:
             links.setdefault(link.url, link)
     if not listing.links:
         listing.diagnosis = message("The feed, sitemap or JSON list holds no article's address")
-    elif site not in (sites := [site_of(link.url) for link in listing.links]):
-        listing.diagnosis = message("Its articles are on another site, {site}; add a list of that site", site=sites[0])
+    elif not any(same_site(link.url, plan.url) for link in listing.links):
+        site = site_of(listing.links[0].url)
+        listing.diagnosis = message("Its articles are on another site, {site}; add a list of that site", site=site)
     listing.links = list(links.values())
     return listing

@@ -8,6 +8,7 @@ from html import unescape
 from itertools import islice
 from typing import Any
 
+from classify.parsing.dates import parse_date
 from crawler.lists.listing import Listing
 from crawler.lists.pager import following_page
 from crawler.plan import Link
@@ -24,6 +25,7 @@ _TITLE_KEY = re.compile(r"title|headline|subject|name", re.I)
 _PROMOTED_KEY = re.compile(
     r"hot|rank|recommend|relat|popular|^ads?(_|list|$)|advert|nav|menu|channels|tags|keywords", re.I
 )
+_DATE_KEY = re.compile(r"(pub(lish(ed)?)?|post|release|p|c|date)?_?(date|time|at)|published", re.I)
 _NEXT_KEY = re.compile(r"next(_?page)?(_?url)?", re.I)
 
 
@@ -85,4 +87,6 @@ def _link(record: dict[str, Any], url: str) -> Link | None:
     title = min(filter(_TITLE_KEY.search, texts), key=lambda key: ("title" not in key.lower(), len(key)), default="")
     if not target or target == url or is_home(target):
         return None
-    return Link(target, unescape(re.sub(r"<[^<>]*>", "", texts.get(title, "")[:400])).strip()[:200])
+    dates = (parse_date(str(value)[:50]) for key, value in record.items() if _DATE_KEY.fullmatch(key))
+    text = unescape(re.sub(r"<[^<>]*>", "", texts.get(title, "")[:400])).strip()[:200]
+    return Link(target, text, published=next(filter(None, dates), None))

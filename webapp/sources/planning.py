@@ -8,7 +8,12 @@ from django.utils import timezone
 from crawler.hosts import Host as HostState
 from crawler.hosts import Hosts
 from crawler.plan import Bounds, Link, Plan, Validators
+from webapp.pages.identity import key_for
+from webapp.pages.models import Page
 from webapp.sources.models import Host, Source
+
+#: The most links that one crawl requests again for one source.
+MAX_DUE = 2000
 
 
 def plan_for(source: Source, bounds: Bounds = Bounds()) -> Plan:  # noqa: B008 (it is frozen)
@@ -29,16 +34,20 @@ def plan_for(source: Source, bounds: Bounds = Bounds()) -> Plan:  # noqa: B008 (
 def plan_next_crawl(source: Source) -> Plan:
     plan = plan_for(source)
     plan.unfinished = source.unfinished
-    plan.due = [
-        Link(
-            visit.url,
-            visit.anchor_text,
-            visit.own,
-            revisit=bool(visit.article_url),
-            validators=Validators(visit.etag, visit.last_modified),
-        )
-        for visit in source.visits.filter(due_at__lte=timezone.now()).order_by("due_at")[: plan.bounds.articles]
-    ]
+    due = source.visits.filter(due_at__lte=timezone.now()).order_by("due_at")[:MAX_DUE]
+    dates = dict(
+        Page.objects.filter(key__in=[key_for(visit.article_url) for visit in due]).values_list("key", "published")
+    )
+    for visit in due:
+        key, validators = key_for(visit.article_url), Validators(visit.etag, visit.last_modified)
+        if not visit.article_url:
+            plan.due.append(Link(visit.url, visit.anchor_text, visit.own))
+        elif key in dates:
+            plan.due.append(
+                Link(visit.url, visit.anchor_text, visit.own, dates[key], revisit=True, validators=validators)
+            )
+        else:  # it was deleted
+            source.visits.filter(pk=visit.pk).update(due_at=None)
     return plan
 
 

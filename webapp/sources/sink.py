@@ -43,8 +43,9 @@ class ArchiveSink:
         return await self._read(visits.list_validators, self._tallies[plan].source.pk, url)
 
     async def sift(self, plan: Plan, links: list[Link]) -> tuple[list[Link], list[Finding]]:
-        wanted, findings, had = await self._read(visits.sift, self._tallies[plan].source.pk, links)
-        self._tallies[plan].counts["listed"] += had
+        tally = self._tallies[plan]
+        wanted, findings, had = await self._read(visits.sift, tally.source.pk, [] if tally.removed else links)
+        tally.counts["listed"] += had
         return wanted, findings
 
     async def put(self, plan: Plan, event: Event) -> None:
@@ -80,11 +81,12 @@ class ArchiveSink:
         findings = [(tally, event) for tally, event in batch if isinstance(event, Finding)]
         _store([(tally, finding) for tally, finding in findings if finding.document])
         with writing():
-            existing = set(
+            ids = set(
                 Source.objects.filter(pk__in={tally.source.pk for tally, _ in batch}).values_list("pk", flat=True)
             )
-            batch = [(tally, event) for tally, event in batch if tally.source.pk in existing]
-            _record(batch)
+            for tally, _ in batch:
+                tally.removed = tally.source.pk not in ids
+            _record([(tally, event) for tally, event in batch if not tally.removed])
 
 
 def _store(articles: list[tuple[Tally, Finding]]) -> None:

@@ -15,7 +15,6 @@ from webapp.sources.models import Crawl, Source
 KEPT_CRAWLS = 50
 #: A source that used to work has a problem when this many new links, and no fewer, all fail.
 _TELLING_FAILURES = 5
-_PASSING = (Reason.FAILED, Reason.REFUSED)
 
 
 @dataclass
@@ -26,6 +25,8 @@ class Tally:
     #: By outcome: added, changed, unchanged and skipped; and listed, for those that the source has had before.
     counts: Counter[str] = field(default_factory=Counter)
     crawl: Crawl | None = None
+    #: The source was removed during the crawl.
+    removed: bool = False
 
     def close(self, report: Report) -> None:
         source, counts = self.source, self.counts
@@ -69,6 +70,6 @@ def explain(report: Report) -> Message | None:
 
 
 def _failed_downloads(report: Report) -> Message | None:
-    if causes := [cause for reason, cause in report.failures if reason in _PASSING]:
+    if causes := [cause for reason, cause in report.failures if reason.is_passing]:
         return message("{count} downloads failed, and will be tried again: {cause}", count=len(causes), cause=causes[0])
     return None

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
+from operator import attrgetter
 
 from django.utils import timezone
 
 from classify.parallel import batched
 from crawler.plan import Finding, Link, Validators
 from crawler.reasons import Reason
+from webapp.database import insert_rows
 from webapp.pages.identity import key_for
 from webapp.pages.models import DeletedPage, Page
 from webapp.sources.models import Source, Visit
@@ -59,24 +61,23 @@ def record(findings: Sequence[tuple[int, Finding]]) -> None:
     for (source_id, finding), key in zip(findings, keys, strict=True):
         visit = visits.get((source_id, key)) or Visit(source_id=source_id, key=key, url=finding.link.url)
         touched[source_id, key] = visits[source_id, key] = visit
-        visit.pk = None  # it is found by its key
         _update(visit, finding, now)
-    Visit.objects.bulk_create(
-        touched.values(), update_conflicts=True, update_fields=_FIELDS, unique_fields=["key", "source"]
-    )
+    columns, changes = ["source_id", "key", "url", *_FIELDS], ", ".join(f"{name} = excluded.{name}" for name in _FIELDS)
+    rows = map(attrgetter(*columns), touched.values())
+    insert_rows(Visit, columns, rows, f'ON CONFLICT ("key", source_id) DO UPDATE SET {changes}')
 
 
 def _update(visit: Visit, finding: Finding, now: datetime) -> None:
-    link, first = finding.link, bool(finding.document) and not visit.article_url
+    link, had_article = finding.link, bool(visit.article_url)
     visit.own |= link.own
     visit.anchor_text = visit.anchor_text or storable(link.text)
     visit.article_url = finding.url or visit.article_url
     if finding.url and not finding.document and not link.revisit:  # the source that fetched it looks for edits
-        visit.due_at = visit.due_at if visit.attempts and visit.article_url == finding.url and visit.etag else None
+        visit.due_at = visit.due_at if had_article else None
         return
-    if not finding.reason:
+    if finding.document or not had_article:
         visit.etag, visit.last_modified = finding.validators.etag, finding.validators.last_modified
-    visit.attempts = 1 if first else visit.attempts + 1
+    visit.attempts = 1 if finding.document and not had_article else visit.attempts + 1
     waits = _waits(visit, finding, now)[visit.attempts - 1 :]
     visit.due_at = now + waits[0] if waits else None
 
