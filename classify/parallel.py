@@ -109,7 +109,7 @@ def start_workers(count: int, cleanup: ExitStack) -> "Callable[[Any, Any], Futur
             raise error
         return result
 
-    return partial(threads.submit, call)
+    return lambda function, batch: threads.submit(call, function, batch)
 
 
 def _serve() -> None:
@@ -119,6 +119,7 @@ def _serve() -> None:
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
             function, batch = pickle.load(sys.stdin.buffer)
+            answer: tuple[Any, Exception | None]
             try:
                 answer = function(batch), None
             except Exception as error:

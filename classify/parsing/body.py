@@ -19,10 +19,10 @@ def find_body(prose: Prose) -> list[int]:
     core = _densest_box(prose)
     parts = sorted(_grown(prose, core), key=lambda part: part.start)
     numbers = [number for part in parts for number in _content_lines(prose, part)]
-    if (headline := prose.headline) is not None and prose.holds_headline(core):
-        if prose.amount(core.start, headline) < prose.amount(headline + 1, core.end):
-            return [number for number in numbers if number > headline]
-    return numbers
+    if (headline := prose.headline) is None or not prose.holds_headline(core):
+        return numbers
+    is_above = prose.amount(core.start, headline) < prose.amount(headline + 1, core.end)
+    return [number for number in numbers if number > headline or not is_above]
 
 
 def _densest_box(prose: Prose) -> Box:

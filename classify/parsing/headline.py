@@ -2,8 +2,7 @@
 
 import re
 
-from classify.parsing.dates import find_dates
-from classify.parsing.furniture import is_byline, is_furniture, is_stock_line
+from classify.parsing.furniture import is_byline, is_dateline, is_furniture, is_stock_line
 from classify.parsing.layout import Layout, Line
 from classify.parsing.metadata import Metadata
 
@@ -16,9 +15,10 @@ _TITLE_NAME = re.compile(r"tit|headline|biaoti|\bbt\b")
 _SUBTITLE_NAME = re.compile(r"sub ?(?:tit|head)|fubiaoti|\bfbt\b|\bdeck\b")
 _SITE_NAME = re.compile(
     r"[^\s，：:？！]{0,18}(?:[网網]站?|[日晚早时時商周][报報]|[频頻]道|[门門][户戶]|首[页頁]|在[线線]|政府|大[学學]|[学學]院|"
-    r"博客|新[闻聞](?:中心)?|[资資][讯訊]|\.com|\.cn)\W?"
+    r"博客|百科(?:全书)?|新[闻聞](?:中心)?|[资資][讯訊]|\.com|\.cn)\W?"
 )
 _LARGE = re.compile(r'font-size: ?(?:1[89]|[23]\d)|size="\+?[4-7]|bold|class="[^"]*(?:tit|big)', re.IGNORECASE)
+_LABEL = re.compile(r"(?:[。：:]|更多)$|[>»].*[>»]|位置\W|[来來]源\W|作者\W|^(?:一、|http|www\.)")
 _LINES_ABOVE = 25
 
 
@@ -28,23 +28,22 @@ def _letters(text: str) -> str:
 
 def titled_line(layout: Layout, metadata: Metadata, anchor_text: str) -> int | None:
     """The number of the line that best repeats the page's title, or the link that led to the page."""
-    written = (metadata.title, metadata.headline, anchor_text if len(anchor_text) > 7 else "")
+    written = (metadata.title, metadata.headline, anchor_text[:_LONGEST] if len(anchor_text) > 7 else "")
     titles, alphabet = {title for title in map(_letters, written) if title}, set("".join(written))
     best, best_score = None, 4.9
     for number, line in enumerate(layout.lines):
         text = line.text
         middle = len(text) // 2
         if text[middle] not in alphabet and text[middle // 2] not in alphabet:
-            continue
+            continue  # the quick way out for most lines
         if not best_score / 4.5 < len(text) <= _LONGEST or len(alphabet.intersection(text)) < len(set(text)) / 2:
             continue
-        own = _letters(text)
-        score = max((_overlap(own, title) for title in titles), default=0) * (0.4 if line.linked else 1)
-        if not score or _names_site(text, metadata):
-            continue
-        if (heading := _heading_weight(line)) or len(own) > 5:
-            if (score := score * (1 + heading / 2)) > best_score:
-                best, best_score = number, score
+        own, heading = _letters(text), _heading_weight(line)
+        score = max((_overlap(own, title) for title in titles), default=0) * (1 + heading / 2)
+        if line.linked:
+            score *= 0.4
+        if score > best_score and (heading or len(own) > 5) and not _names_site(text, metadata):
+            best, best_score = number, score
     return best
 
 
@@ -75,49 +74,56 @@ def _heading_weight(line: Line) -> float:
     return 0 if "logo" in box.names else HEADINGS.get(box.tag, 0) + bool(_TITLE_NAME.search(box.names))
 
 
-def find_headline(layout: Layout, metadata: Metadata, titled: int | None, body: list[int]) -> int | None:
-    """The titled line, unless that is a banner far from the text and a heading stands closer."""
-    if not body:
-        return titled
-    if titled is not None:
-        line = layout.lines[titled]
-        menu = sum(bool(between.linked) for between in layout.lines[titled : body[0]])
-        if len(line.text) > 20 or (titled <= body[-1] and not menu):
-            return titled
-        nearer = _heading_above(layout, metadata, body[0], titled + 1)
-        if nearer is None or len(layout.lines[nearer].text) <= len(line.text):
-            return titled
-        is_banner = any(between.linked for between in layout.lines[titled:nearer]) and nearer < body[0]
-        return (
-            nearer if is_banner and _heading_weight(layout.lines[nearer]) >= min(_heading_weight(line), 2) else titled
-        )
-    return _heading_above(layout, metadata, body[0], 0)
+def find_headline(layout: Layout, metadata: Metadata, titled: int | None, body: list[int]) -> range:
+    """The numbers of its lines: the titled one, unless that is a banner and a heading stands closer to the text."""
+    headline = titled
+    if body:
+        top = next((number for number in body[:6] if layout.lines[number].text.endswith("。")), body[0])
+        if titled is None:
+            headline = _heading_above(layout, metadata, 0, top)
+        elif len(layout.lines[titled].text) <= 20:
+            nearer = _heading_above(layout, metadata, titled + 1, body[0])
+            if (
+                nearer is not None
+                and nearer < body[0]
+                and _is_banner(layout.lines[titled:nearer], layout.lines[nearer])
+            ):
+                headline = nearer
+    return range(0) if headline is None else _whole_headline(layout, metadata, headline)
 
 
-def _heading_above(layout: Layout, metadata: Metadata, top: int, first: int) -> int | None:
+def _is_banner(above: list[Line], heading: Line) -> bool:
+    """Whether the first of these lines is a site's or a column's name, with a menu between it and the heading."""
+    return (
+        any(line.linked for line in above)
+        and len(heading.text) > len(above[0].text)
+        and _heading_weight(heading) >= min(_heading_weight(above[0]), 2)
+    )
+
+
+def _heading_above(layout: Layout, metadata: Metadata, first: int, top: int) -> int | None:
     """The line that looks most like a headline, at the top of the text or just above it."""
+    lines = layout.lines
     emphasised = {number: len(text) for number, _, text in layout.emphasis}
-    best, best_score, distance = None, 0.9, 0.0
-    for number in reversed(range(max(first, top - _LINES_ABOVE), min(top + 2, len(layout.lines)))):
-        line = layout.lines[number]
-        text = line.text
-        if 4 <= len(text) <= _LONGEST and not _is_label(text, metadata) and not is_furniture(line.box):
+    best, best_score, distance, to_byline = None, 0.9, 0.0, _LINES_ABOVE
+    for number in reversed(range(max(first, top - _LINES_ABOVE), min(top + 1, len(lines)))):
+        line, text = lines[number], lines[number].text
+        distance += 0.1 if line.linked else 0.03
+        to_byline += 1
+        if is_dateline(text):
+            to_byline = 0
+        elif 2 <= len(text) <= _LONGEST and not _is_label(text, metadata) and not is_furniture(line.box):
             weight = _heading_weight(line) or float(2 * emphasised.get(number, 0) > len(text) or _looks_large(line))
-            if not weight and not line.linked and len(text) > 9 and top - 5 < number < top:
-                weight = 0.4
-            score = weight * (0.5 if line.linked else 1) + min(len(text), 16) / 20 - distance - (number > top)
+            if not line.linked and len(text) > 7 and number < top:
+                weight += 1.5 if to_byline <= 2 else 0.4 * (number > top - 5)
+            score = weight * (0.5 if line.linked else 1) + min(len(text), 16) / 20 - distance
             if weight and score > best_score:
                 best, best_score = number, score
-        distance += 0.15 if line.linked else 0.03
     return best
 
 
 def _is_label(text: str, metadata: Metadata) -> bool:
-    if text.endswith(("。", "：", ":", "更多")) or re.search(r"[>»].*[>»]|位置\W|[来來]源\W|作者\W|^一、", text):
-        return True
-    if any(found.end - found.start > len(text) / 2 for found in find_dates(text)):
-        return True
-    return _names_site(text, metadata) or is_stock_line(text) or is_byline(text)
+    return bool(_LABEL.search(text)) or _names_site(text, metadata) or is_stock_line(text) or is_byline(text)
 
 
 def _looks_large(line: Line) -> bool:
@@ -125,10 +131,8 @@ def _looks_large(line: Line) -> bool:
     return line.box.end - line.box.start <= 2 and bool(_LARGE.search((line.box.node.html or "")[:400]))
 
 
-def headline_lines(layout: Layout, metadata: Metadata, headline: int | None) -> range:
+def _whole_headline(layout: Layout, metadata: Metadata, headline: int) -> range:
     """A long headline may be broken over the lines of its box."""
-    if headline is None:
-        return range(0)
     box = layout.lines[headline].box
     if box.end - box.start > 3 or any(line.box is not box for line in layout.lines[box.start : box.end]):
         return range(headline, headline + 1)
@@ -146,7 +150,11 @@ def subtitle_of(layout: Layout, headline: int | None, body: list[int]) -> str:
     line = layout.lines[headline + 1]
     is_heading = line.box.tag in HEADINGS or _SUBTITLE_NAME.search(line.box.names) or line.text.startswith("——")
     is_repeat = line.text == layout.lines[headline].text
-    return line.text if is_heading and not (line.linked or is_repeat or _is_label(line.text, Metadata())) else ""
+    return (
+        line.text
+        if is_heading and not (line.linked or is_repeat or is_dateline(line.text) or _is_label(line.text, Metadata()))
+        else ""
+    )
 
 
 def page_title(metadata: Metadata, headline: str) -> str:

@@ -8,7 +8,7 @@ from classify.limits import check_size
 from classify.parsing.body import find_body
 from classify.parsing.contents import own_abstract, own_keywords, paragraphs_of, spans_of, units_of
 from classify.parsing.furniture import imprint_lines
-from classify.parsing.headline import find_headline, headline_lines, page_title, subtitle_of, titled_line
+from classify.parsing.headline import find_headline, page_title, subtitle_of, titled_line
 from classify.parsing.kind import judge_kind
 from classify.parsing.layout import lay_out
 from classify.parsing.metadata import read_metadata
@@ -33,18 +33,20 @@ def parse_tree(
     tree: LexborHTMLParser, *, anchor_text: str = "", content_selector: str = "", units: bool = False
 ) -> Document:
     """The tree is left as it is. Where the CSS `content_selector` matches any text, that is the article."""
-    layout = lay_out(tree.body or tree.root, _selected(tree, content_selector))
+    if tree.body is None:  # a frameset
+        return Document(anchor_text=anchor_text, kind="other")
+    layout = lay_out(tree.body, _selected(tree, content_selector))
     metadata = read_metadata(tree, layout.head)
     imprint = imprint_lines(layout.lines)
     metadata.imprint = " ".join(layout.lines[number].text for number in imprint)
     prose = Prose(layout, titled_line(layout, metadata, anchor_text), imprint)
     body = layout.selected or find_body(prose)
-    heading = headline_lines(layout, metadata, find_headline(layout, metadata, prose.headline, body))
+    heading = find_headline(layout, metadata, prose.headline, body)
     headline = heading[-1] if heading else None
     shown_headline = " ".join(layout.lines[number].text for number in heading)
     body = [number for number in body if number not in heading]
     if not layout.selected:
-        body = trimmed(prose, body, shown_headline)
+        body = trimmed(prose, body, heading)
     published = find_published(tree, metadata.published, layout.lines, headline, body)
     title = page_title(metadata, shown_headline)
     document = Document(

@@ -63,9 +63,10 @@ def _may_have_long_tag(markup: str) -> bool:
     """A long stretch without ">" is nearly always a script or a style sheet, which no start tag leads into."""
     end = 0
     for start in range(0, len(markup), _HARMLESS_TAG_LENGTH):
-        if start >= end and (end := markup.find(">", start) % (len(markup) + 1)) - start > _HARMLESS_TAG_LENGTH:
-            if _START_TAG.search(markup, markup.rfind(">", 0, start) + 1, end):
-                return True
+        if start < end or (end := markup.find(">", start) % (len(markup) + 1)) - start < _HARMLESS_TAG_LENGTH:
+            continue
+        if _START_TAG.search(markup, markup.rfind(">", 0, start) + 1, end):
+            return True
     return False
 
 

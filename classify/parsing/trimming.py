@@ -2,22 +2,24 @@
 
 import re
 
-from classify.parsing.dates import find_dates
-from classify.parsing.furniture import ends_article, is_appeal, is_byline, is_legal_notice, is_stock_line
+from classify.parsing.furniture import ends_article, is_appeal, is_byline, is_dateline, is_legal_notice, is_stock_line
 from classify.parsing.layout import Line
 from classify.parsing.prose import Prose, is_link, is_sentence
 
 #: How much text may stand before the last byline, and after the first credit.
 _OPENING, _CLOSING = 40, 300
-_SOURCED = re.compile(r"[来來]源|作者|[发發][布佈表]|更新|[点點][击擊]|[浏瀏][览覽]|http|www")
+_EVENT = re.compile(r"(?!.*(?:[来來]源|作者|[发發][布佈表]|更新|[点點][击擊]|[浏瀏][览覽]|http))\D")
 
 
-def trimmed(prose: Prose, numbers: list[int], headline: str) -> list[int]:
+def trimmed(prose: Prose, numbers: list[int], heading: range) -> list[int]:
     """Phrases that could be the article's own words count against a line only at the article's two ends."""
     lines, worth = prose.lines, prose.worth
+    if heading and sum(worth[number] for number in numbers if number < heading.start) < _OPENING:
+        numbers = [number for number in numbers if number > heading.start]
     if not numbers:
         return []
     model = lines[max(numbers, key=worth.__getitem__)]
+    headline = " ".join(lines[number].text for number in heading)
     before, after = 0.0, sum(worth[number] for number in numbers)
     kept = []
     for position, number in enumerate(numbers):
@@ -29,11 +31,10 @@ def trimmed(prose: Prose, numbers: list[int], headline: str) -> list[int]:
                 break
         elif not (
             _is_link_elsewhere(prose, line)
-            or (opening and (text == headline or _is_dateline(line, model)))
+            or (opening and (text == headline or _dates_article(line, model)))
             or (is_stock_line(text) and (opening or closing or len(text) < 12) and not _is_cell(line))
             or ((opening or closing) and (is_byline(text) or is_appeal(text, bool(line.linked))))
-            or (before > 30 and closing and is_legal_notice(text))
-            or (opening and after > worth[number] and len(text) < 50 and is_legal_notice(text))
+            or (before + after > 30 and (len(text) < 40 or (closing and before)) and is_legal_notice(text))
         ):
             kept.append(number)
             before += worth[number]
@@ -64,13 +65,9 @@ def _is_link_elsewhere(prose: Prose, line: Line) -> bool:
     return not (row := line.row) or line.linked > 12 or prose.amount(row.start, row.end) < 1
 
 
-def _is_dateline(line: Line, model: Line) -> bool:
-    text = line.text
-    if len(text) > 100 or text.endswith("。") or not (found := next(find_dates(text), None)):
-        return False
-    if "，" in text:
-        return False
-    return bool(_SOURCED.search(text)) or not _is_set_like(line, model) or found.end - found.start == len(text)
+def _dates_article(line: Line, model: Line) -> bool:
+    """Unlike the time of the event that a notice announces, which is set as one of its paragraphs."""
+    return is_dateline(line.text) and not (_is_set_like(line, model) and _EVENT.match(line.text))
 
 
 def _is_leftover(line: Line, model: Line) -> bool:
