@@ -1,6 +1,6 @@
 """How well a channel's own articles are told from the rest of its page, on real list pages. It requests nothing.
 
-    python benchmarks/list_links.py DATA [--errors]
+    python -m benchmarks.list_links DATA
 
 The portal keeps each channel on a host of its own, so a link's host tells its topic, and an article is a link whose
 path holds a date or a document number. Links to hosts that serve every topic (blogs, video, general news) are not
@@ -12,18 +12,27 @@ import hashlib
 import json
 import re
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
+from benchmarks.harness import print_table
 from classify.example import Original
 from classify.parsing.html import build_tree
 from classify.parsing.originals import decode
 from crawler.lists.anchors import find_anchors
 from crawler.lists.markup import read_markup
 from crawler.plan import Plan
-from crawler.urls import host_of
+from crawler.urls import host_of, typed_address
 
 ARTICLE = re.compile(r"/doc-\w+|/detail-\w+|20\d\d-\d\d-\d\d/|/slide_\d+_\d+_\d+|/\d{6,}\.s?html")
 ADDRESS = re.compile(r"""(?<=href=["'])\s*(?:https?:)?//[^"'\s]+""")
+
+
+class ListPage(NamedTuple):
+    url: str
+    topic: str
+    markup: str
 
 
 def topic_of(url: str, topics: dict[str, str]) -> str | None:
@@ -46,46 +55,53 @@ def disguise(markup: str, page_url: str) -> tuple[str, dict[str, str]]:
     return ADDRESS.sub(move, markup), real
 
 
-def score(rows: list[dict[str, str]], folder: Path, disguised: bool, show_errors: bool) -> None:
-    topics = {host_of(f"{row['url']}/"): row["label"] for row in rows}
-    total: Counter[str] = Counter()
-    precisions = []
-    for row in rows:
-        url = row["url"] if row["url"].count("/") > 2 else f"{row['url']}/"
-        markup = decode(Original((folder / row["file"]).read_bytes()))
-        markup, real = disguise(markup, url) if disguised else (markup, {})
-        links = {anchor.url: anchor.text for anchor in find_anchors(build_tree(markup), url, "utf-8")}
+def read_pages(data: Path) -> list[ListPage]:
+    rows = map(json.loads, (data / "portals/lists.jsonl").read_text("utf-8").splitlines())
+    return [
+        ListPage(
+            typed_address(row["url"]), row["label"], decode(Original((data / "portals" / row["file"]).read_bytes()))
+        )
+        for row in rows
+    ]
+
+
+def count_verdicts(pages: list[ListPage], disguised: bool) -> Iterator[Counter[str]]:
+    """For each page: how many of its channel's articles (right) and of others' (wrong) were taken and left."""
+    topics = {host_of(page.url): page.topic for page in pages}
+    for url, own_topic, published in pages:
+        markup, real = disguise(published, url) if disguised else (published, {})
         own = {link.url for link in read_markup(markup, url, "utf-8", Plan(url, channel=True)).links if link.own}
         counts: Counter[str] = Counter()
-        for link, text in links.items():
+        for link in {anchor.url for anchor in find_anchors(build_tree(markup), url, "utf-8")}:
             if (topic := topic_of(address := real.get(link, link), topics)) and ARTICLE.search(address):
-                verdict = ("right" if topic == row["label"] else "wrong") + (" taken" if link in own else " left")
-                counts[verdict] += 1
-                if show_errors and verdict == "wrong taken":
-                    print(f"  {url}\t{address}\t{text[:30]}")
-        counts["unscored"] = len(own) - counts["right taken"] - counts["wrong taken"]
-        if taken := counts["right taken"] + counts["wrong taken"]:
-            precisions.append(counts["right taken"] / taken)
-        total += counts
+                counts[f"{'right' if topic == own_topic else 'wrong'} {'taken' if link in own else 'left'}"] += 1
+            elif link in own:
+                counts["unscored"] += 1
+        yield counts
+
+
+def figures(pages: list[Counter[str]]) -> list[object]:
+    total = sum(pages, Counter[str]())
     right, wrong = total["right taken"], total["wrong taken"]
-    everything = (right + total["right left"]) / (total.total() - total["unscored"])
-    print(
-        f"{'Layout alone' if disguised else 'As published'}: precision {right / (right + wrong):.4f} of {right + wrong} "
-        f"links (mean of pages {sum(precisions) / len(precisions):.4f}), recall {right / (right + total['right left']):.3f}; "
-        f"{wrong} of {wrong + total['wrong left']} other channels' links taken; {total['unscored']} not scored. "
-        f"Taking every article: precision {everything:.4f}"
-    )
+    return [
+        f"{right / (right + wrong):.4f}",
+        f"{right / (right + total['right left']):.3f}",
+        right + wrong,
+        f"{wrong} of {wrong + total['wrong left']}",
+        sum(page["wrong taken"] > 0 for page in pages),
+        max(page["wrong taken"] for page in pages),
+        total["unscored"],
+    ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, help="the unpacked evaluation data")
-    parser.add_argument("--errors", action="store_true", help="print each link that was wrongly taken")
-    arguments = parser.parse_args()
-    folder = arguments.data / "portals"
-    rows = [json.loads(line) for line in (folder / "lists.jsonl").read_text("utf-8").splitlines()]
-    for disguised in (False, True):
-        score(rows, folder, disguised, arguments.errors)
+    pages = read_pages(parser.parse_args().data)
+    header = ["Addresses", "Precision", "Recall", "Taken", "Wrong", "Pages with one", "Most on a page", "Not scored"]
+    runs = {"As published": False, "Disguised": True}
+    rows = [[name, *figures(list(count_verdicts(pages, disguised)))] for name, disguised in runs.items()]
+    print_table(f"Own links on {len(pages)} list pages", header, rows)
 
 
 if __name__ == "__main__":

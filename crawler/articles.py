@@ -94,7 +94,7 @@ def steps_between(url: str, other: str) -> int | None:
             return -1
         # /news/7.html and /news/8.html are two articles, not two pages of /news.
         name = article.rpartition("/")[2]
-        if re.search(r"\d", name) and not (article + "/" in url and re.fullmatch(r"[\d-]{1,4}|20\d\d[\d-]*", name)):
+        if re.search(r"(?<!\d)(?!20\d{4,6}$)\d{5}" if f"{article}/" in url else r"\d", name):
             return other_number - number
     return None
 

@@ -25,8 +25,9 @@ class Box:
 
 
 class Divider:
-    def __init__(self, articles: list[Anchor], landmark: LexborNode | None, scope: Scope) -> None:
-        """`landmark` is known to be in the main column, as the link to the list's next page is."""
+    def __init__(self, articles: list[Anchor], scope: Scope, pager: Anchor | None, title: LexborNode | None) -> None:
+        """The pager or, without one, the page's title shows which column is the main one."""
+        self._paged = pager is not None
         self._scope = scope
         self._urls_under: dict[int, dict[str, None]] = defaultdict(dict)
         for anchor in articles:
@@ -35,18 +36,18 @@ class Divider:
                     break
                 urls[anchor.url] = None
         self._total = len({anchor.url for anchor in articles})
-        self._main = {node.mem_id for node in _lineage(landmark)}
+        self._main = {node.mem_id for node in _lineage(pager.node if pager else title)}
 
     def divide(self, node: LexborNode, doubt: Doubt = Doubt.NONE, depth: int = 0) -> Iterator[Box]:
         """A child that holds one article is an item of this node's box. One that holds more is divided in turn."""
-        parts = [(child, list(self._urls_under[child.mem_id]), heading) for child, heading in self._children(node)]
-        doubts = [self._doubt(child, len(urls), heading) for child, urls, heading in parts]
-        largest = max(
-            (len(urls) for (_, urls, _), own in zip(parts, doubts, strict=True) if own <= Doubt.SLIGHT), default=0
-        )
-        has_main = any(child.mem_id in self._main for child, _, _ in parts)
+        children = list(self._children(node))
+        if len(children) == 1 and self._paged and node.mem_id in self._main:
+            self._main.add(children[0][0].mem_id)  # the list that the pager turns, whatever its heading
+        parts = [(child, self._urls_under[child.mem_id], self._doubt(child, heading)) for child, heading in children]
+        largest = max((len(urls) for _, urls, own in parts if own <= Doubt.SLIGHT), default=0)
+        has_main = any(child.mem_id in self._main for child, _ in children)
         items: dict[Doubt, list[str]] = defaultdict(list)
-        for (child, urls, _), own in zip(parts, doubts, strict=True):
+        for child, urls, own in parts:
             if len(urls) == 1 or depth == _MAX_NESTING:
                 items[max(doubt, own)] += urls
             else:
@@ -54,21 +55,19 @@ class Divider:
                 yield from self.divide(child, doubt if is_main else max(doubt, own), depth + 1)
         yield from (Box(urls, own) for own, urls in items.items())
 
-    def _doubt(self, node: LexborNode, size: int, heading: Doubt) -> Doubt:
+    def _doubt(self, node: LexborNode, heading: Doubt) -> Doubt:
+        size = len(self._urls_under[node.mem_id])
         if node.mem_id in self._main:
             return Doubt.NONE
+        named = markup_doubt(node, holds_everything=size == self._total)
         if size > 1:
-            return max(heading, markup_doubt(node, holds_everything=size == self._total))
+            return max(heading, named)
         if is_advertisement(node):
             return Doubt.CERTAIN
-        # An item may be called "hot" or "right" for its looks. A box with one link in it is called by its heading.
-        inner = (
-            next(filter(None, (found for _, found in self._children(node))), Doubt.NONE)
-            if node.css_first("ul, ol")
-            else Doubt.NONE
-        )
-        named = markup_doubt(node, holds_everything=False)
-        return max(heading, inner, named if named > Doubt.SLIGHT else Doubt.NONE)
+        if node.css_first("ul, ol"):  # not an item, but a box with one link in it
+            heading = max(heading, *(inner for _, inner in self._children(node)), Doubt.NONE)
+        # An item may be called "hot" or "right" for its looks.
+        return max(heading, named if named > Doubt.SOME else Doubt.NONE)
 
     def _children(self, node: LexborNode) -> Iterator[tuple[LexborNode, Doubt]]:
         """Those that hold articles, each with its heading's doubt. A heading covers the like elements after it."""
@@ -110,23 +109,14 @@ def own_links(boxes: list[Box], scope: Scope, paged: bool) -> list[list[str]]:
 
     def own(box: Box) -> list[str]:
         inside = [url for url in box.urls if scope.contains(url)]
+        share = len(inside) / len(box.urls)
         if box.doubt:
-            return inside if box.doubt < Doubt.CERTAIN and scope.is_exact and 2 * len(inside) >= len(box.urls) else []
+            return inside if box.doubt < Doubt.CERTAIN and scope.is_exact and share >= 1 / 2 else []
         # An editor may list another channel's article among the channel's own, and that is a claim to it.
-        if (
-            box is longest
-            and (paged or len(box.urls) <= _LONGEST_PAGE)
-            and (inside or len(plain) == 1 or not scope.is_exact)
-        ):
+        is_edited = box is longest and (paged or len(box.urls) <= _LONGEST_PAGE)
+        if share >= 2 / 3 or (is_edited and (inside or len(plain) == 1 or not scope.is_exact)):
             return box.urls
-        return (
-            box.urls if 3 * len(inside) >= 2 * len(box.urls) or not any(map(scope.is_elsewhere, box.urls)) else inside
-        )
+        return inside if any(map(scope.is_elsewhere, box.urls)) else box.urls
 
-    found = [urls for box in boxes if (urls := own(box))]
-    # A script may be what shows the list, and a channel may be nothing but picks.
-    return found or [
-        box.urls
-        for box in boxes
-        if box.doubt < Doubt.CERTAIN and len(box.urls) >= 5 and not any(map(scope.is_elsewhere, box.urls))
-    ]
+    possible = (box.urls for box in boxes if box.doubt <= Doubt.SOME and not any(map(scope.is_elsewhere, box.urls)))
+    return [urls for box in boxes if (urls := own(box))] or list(possible)

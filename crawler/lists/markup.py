@@ -44,14 +44,14 @@ def read_markup(markup: str, url: str, encoding: str, plan: Plan, depth: int = 0
     urls = {anchor.url for anchor in anchors if re.search(pattern, anchor.url)} if pattern else article_like(anchors)
     urls -= {url, *listing.next_pages}
     articles, others = [a for a in anchors if a.url in urls], [a for a in anchors if a.url not in urls]
-    for anchor in others:
+    for anchor in (anchor for anchor in others if anchor is not pager):
         reason = Reason.FILE if is_file(anchor.url) else Reason.PATTERN if pattern else Reason.NAVIGATION
         listing.skipped[anchor.url] = reason, anchor.text
 
     headings = tree.css("h1")
     heading = headings[0] if len(headings) == 1 and not heading_doubt(headings[0].text()) else None
     scope = Scope(url, " ".join(node.text() for node in (tree.css_first("title"), heading) if node), urls, anchors)
-    boxes = list(Divider(articles, pager.node if pager else heading, scope).divide(tree.body)) if tree.body else []
+    boxes = list(Divider(articles, scope, pager, heading).divide(tree.body)) if tree.body else []
     if pattern:
         own = [box.urls for box in [box for box in boxes if box.doubt < Doubt.CERTAIN] or boxes]
     else:

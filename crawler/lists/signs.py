@@ -7,12 +7,16 @@ from selectolax.lexbor import LexborNode
 
 
 class Doubt(IntEnum):
+    """A box in doubt counts only if its links' addresses vouch for it, and with these exceptions."""
+
     NONE = 0
     #: Named for its place, such as "right". The largest of its siblings is the main column, whatever its name.
     SLIGHT = 1
-    #: It counts only if its links' addresses vouch for it.
-    STRONG = 2
-    CERTAIN = 3
+    #: Named as a site may also name a main list, such as "hot". It counts if the page has no other.
+    SOME = 2
+    STRONG = 3
+    #: It never counts.
+    CERTAIN = 4
 
 
 _TAGS = {"nav": Doubt.CERTAIN, "footer": Doubt.CERTAIN, "aside": Doubt.CERTAIN, "header": Doubt.SLIGHT}
@@ -21,10 +25,9 @@ _NAMES = {
         r"(?<!with )(?<!has )(?<!no )\b(foot(er)?|copyright|a?side(bar|r|box)?|\w*rank(ing|list)?s?|paihang\w*|phb?"
         r"|most ?(read|view|pop)\w*|popular|trending|top ?10|sponsor\w*)\b"
     ),
-    Doubt.STRONG: re.compile(
-        r"\b(\w*nav(bar|igation)?|menu|ads?|adv(ert\w*)?|guanggao|promo\w*|cross\w*|relat\w+|guess)\b"
-    ),
-    Doubt.SLIGHT: re.compile(r"\b(hot\w*|rec(om\w*)?|tuijian|tj|right\w*|left\w*|fr|r|head(er)?|top ?bar|others?)\b"),
+    Doubt.STRONG: re.compile(r"\b(\w*nav(bar|igation)?|menu|ads?|adv(ert\w*)?|guanggao|promo\w*|cross\w*|relat\w+)\b"),
+    Doubt.SOME: re.compile(r"\b(hot\w*|rec(om\w*)?|tuijian|tj|guess|others?)\b"),
+    Doubt.SLIGHT: re.compile(r"\b(right\w*|left\w*|fr|r|head(er)?|top ?bar)\b"),
 }
 _HEADINGS = {
     Doubt.CERTAIN: re.compile(
@@ -33,8 +36,10 @@ _HEADINGS = {
         r"|top ?\d|most |popular|trending|sponsor",
         re.I,
     ),
-    Doubt.STRONG: re.compile(r"相[关關]|延伸|[频頻]道|其[他它]|[为為][你您]|related", re.I),
-    Doubt.SLIGHT: re.compile(r"推[荐薦]|[热熱][点點]|精[选選彩]|[图圖][片文]|recommend", re.I),
+    Doubt.STRONG: re.compile(
+        r"相[关關]|延伸|[频頻]道|其[他它]|[为為][你您]|推[荐薦]|精[选選彩]|related|recommend", re.I
+    ),
+    Doubt.SOME: re.compile(r"[热熱][点點]|[图圖][片文]"),
 }
 _WRAPPER = re.compile(r"\b(content|main|wrap(per)?|container|layout|page|body|list)\b")
 _ADVERTISEMENT = re.compile(r"\W*([广廣]告|推[广廣]|[赞贊]助)\W*")

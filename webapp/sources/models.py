@@ -2,8 +2,8 @@ from datetime import timedelta
 from typing import Self
 
 from django.db import models
-from django.db.models import F, Q, Value
-from django.db.models.functions import Coalesce, Greatest
+from django.db.models import Q
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -35,9 +35,11 @@ class SourceQuerySet(models.QuerySet["Source"]):
 
     def quiet(self) -> Self:
         """Sources that are still crawled, but have long brought nothing new."""
-        patience = Greatest(F("schedule") * 3 * Value(timedelta(minutes=1)), Value(QUIET_AFTER))
-        since = Coalesce("last_new_at", "created_at")
-        return self.filter(Q(last_crawl__started_at__gt=since + patience), enabled=True)
+        since, overdue = Coalesce("last_new_at", "created_at"), Q()
+        for minutes in Schedule.values:
+            patience = max(QUIET_AFTER, 3 * timedelta(minutes=minutes))
+            overdue |= Q(schedule=minutes, last_crawl__started_at__gt=since + patience)
+        return self.filter(overdue, enabled=True)
 
 
 class Source(models.Model):

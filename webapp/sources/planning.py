@@ -16,7 +16,7 @@ from webapp.sources.models import Host, Source
 MAX_DUE = 2000
 
 
-def plan_for(source: Source, bounds: Bounds = Bounds()) -> Plan:  # noqa: B008 (it is frozen)
+def plan_for(source: Source, bounds: Bounds) -> Plan:
     """A site is crawled at the pace of its most careful source."""
     others = Source.objects.filter(site=source.site, enabled=True).exclude(url=source.url).exclude(pk=source.pk)
     return Plan(
@@ -32,7 +32,7 @@ def plan_for(source: Source, bounds: Bounds = Bounds()) -> Plan:  # noqa: B008 (
 
 
 def plan_next_crawl(source: Source) -> Plan:
-    plan = plan_for(source)
+    plan = plan_for(source, Bounds())
     plan.unfinished = source.unfinished
     due = source.visits.filter(due_at__lte=timezone.now()).order_by("due_at")[:MAX_DUE]
     dates = dict(
