@@ -4,13 +4,14 @@ import json
 import os
 import re
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
 import urllib.error
 import urllib.request
 import uuid
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from urllib.parse import urlsplit
 
 import psutil
@@ -32,14 +33,26 @@ def eventually(condition, what="the condition", patience=PATIENCE):
     return value
 
 
-def get(url, headers=None):
+def get(url, headers=None, **request):
     """The status and body of a response, whatever the status."""
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     try:
-        with opener.open(urllib.request.Request(url, headers=headers or {}), timeout=PATIENCE) as response:
+        with opener.open(urllib.request.Request(url, headers=headers or {}, **request), timeout=PATIENCE) as response:
             return response.status, response.read().decode()
     except urllib.error.HTTPError as error:
         return error.code, error.read().decode()
+
+
+def error_line(result):
+    """What a command that failed cleanly said."""
+    assert result.returncode != 0 and result.stderr.count("\n") == 1, result.stderr
+    return result.stderr
+
+
+def disk_space(size):
+    """A `preexec_fn` that makes every write past `size` bytes of a file fail, as on a full disk."""
+    resource = pytest.importorskip("resource")
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 @contextmanager
@@ -62,7 +75,7 @@ class Service(subprocess.Popen):
     """A command that keeps running. One that serves the site has `url` and, the first time, `password`."""
 
     def __init__(self, arguments, env, log_path):
-        self.log_path = log_path
+        self.env, self.log_path = env, log_path
         with log_path.open("ab") as log:
             super().__init__([*MENLEI, *arguments], env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
 
@@ -93,6 +106,17 @@ class Service(subprocess.Popen):
         return self.wait(PATIENCE)
 
 
+class Api:
+    def __init__(self, token):
+        self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+
+    def __call__(self, service, method, path, body=None):
+        """The status and the decoded answer."""
+        data = None if body is None else json.dumps(body).encode()
+        status, text = get(f"{service.url}/api/{path}", self._headers, method=method, data=data)
+        return status, json.loads(text)
+
+
 class Installation:
     """One archive, and the processes that work on it."""
 
@@ -119,6 +143,37 @@ class Installation:
         """Run code with Django set up and the models imported. Returns what it prints."""
         return self.run("shell", "--verbosity=0", "--command", code).stdout.strip()
 
+    @contextmanager
+    def _database(self):
+        url = self.env.get("DATABASE_URL")
+        database = psycopg.connect(url) if url else sqlite3.connect(self.home / "menlei.sqlite3", timeout=PATIENCE)
+        with closing(database), database:
+            yield database
+
+    def sql(self, query):
+        """Ask the database directly, which is far quicker than starting a command."""
+        with self._database() as database:
+            cursor = database.execute(query)
+            return cursor.fetchall() if cursor.description else []
+
+    @contextmanager
+    def writing(self):
+        """No process is in the middle of a write to the jobs during the block."""
+        with self._database() as database:
+            database.execute("LOCK jobs_job IN EXCLUSIVE MODE" if "DATABASE_URL" in self.env else "BEGIN IMMEDIATE")
+            yield
+
+    def api(self):
+        """A client for the API, as an administrator."""
+        code = "from webapp.api.tokens import issue; print(issue(User.objects.first(), 'test', 'administrator'))"
+        return Api(self.python(code))
+
+    def wait_for_jobs(self):
+        """Until none is left to do. Returns the state of each."""
+        unfinished = "SELECT 1 FROM jobs_job WHERE state IN ('queued', 'running')"
+        eventually(lambda: not self.sql(unfinished), "the jobs to finish", 5 * PATIENCE)
+        return [state for (state,) in self.sql("SELECT state FROM jobs_job ORDER BY id")]
+
     def start(self, *arguments, env=None):
         log_path = self.folder / f"{len(self.services)}-{arguments[0]}.log"
         self.services.append(Service(list(map(str, arguments)), self.env | (env or {}), log_path))
@@ -143,12 +198,13 @@ class Installation:
         web.wait_for("running at")
         return web
 
-    def processes(self):
-        """Every living process that descends from one started here, orphans included."""
+    def processes(self, *words):
+        """Living processes that descend from one started here, orphans included, with these words as arguments."""
         found = []
         for process in psutil.process_iter():
             with suppress(psutil.Error):
-                if process.environ().get("STARTED_BY_TEST") == self.env["STARTED_BY_TEST"]:
+                ours = process.environ().get("STARTED_BY_TEST") == self.env["STARTED_BY_TEST"]
+                if ours and set(words) <= set(process.cmdline()):
                     found.append(process)
         return found
 
@@ -198,3 +254,10 @@ def deployment(installation):
     if not {"DATABASE_URL", "REDIS_URL"} <= installation.env.keys():
         pytest.skip("set DATABASE_URL and REDIS_URL to test a deployment on several machines")
     return installation.deploy()
+
+
+def pytest_addoption(parser):
+    group = parser.getgroup("faults", "the fault test")
+    group.addoption("--fault-kills", type=int, default=5, metavar="N")
+    group.addoption("--fault-seed", type=int, default=1, metavar="N")
+    group.addoption("--fault-sites", metavar="COMMAND", help="serves the sites to crawl, instead of the demo's")

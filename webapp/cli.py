@@ -19,6 +19,8 @@ def main(argv: list[str] | None = None) -> None:
     else:
         if arguments[0] == "demo":  # before the settings are read
             import_module("webapp.home").switch_to_demo()
+        if arguments[0] in ("up", "service"):  # they and their children log what they do; the rest keep quiet
+            os.environ["MENLEI_LOG_LEVEL"] = os.environ.get("MENLEI_LOG_LEVEL") or "info"
         os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
         try:
             import_module("webapp.settings")

@@ -6,10 +6,8 @@ import socket
 from typing import Any
 
 from django.conf import settings
-from waitress import create_server
 
 from classify.errors import InputError
-from webapp.api.channel import Channel
 
 THREADS = 8
 
@@ -34,6 +32,9 @@ def address_of(listener: socket.socket) -> str:
 
 
 def web_server(listener: socket.socket) -> Any:
+    from waitress import create_server
+
+    from webapp.api.channel import Channel
     from webapp.wsgi import application
 
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no news

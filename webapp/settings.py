@@ -142,8 +142,8 @@ LANGUAGES = [("zh-hans", "简体中文"), ("en", "English")]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LOCALE_PATHS = [PACKAGE / "locale"]
 TIME_ZONE = time_zone("MENLEI_TIME_ZONE", "Asia/Shanghai")
-MENLEI_LOG_LEVEL = matching("MENLEI_LOG_LEVEL", "debug, info, warning or error", "debug|info|warning|error").upper()
 
+_level = matching("MENLEI_LOG_LEVEL", "debug, info, warning or error", "debug|info|warning|error", "warning")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -152,6 +152,6 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
-        "webapp": {"level": MENLEI_LOG_LEVEL or "WARNING"},
+        "webapp": {"level": _level.upper()},
     },
 }

@@ -1,7 +1,5 @@
 """What the commands that serve the site share."""
 
-import logging
-import os
 import socket
 from argparse import ArgumentParser
 
@@ -15,12 +13,6 @@ from webapp.serving import address_of
 def add_address_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes any free port")
     parser.add_argument("--host", default="127.0.0.1", help="default: this machine only; others need MENLEI_URL")
-
-
-def log_events() -> None:
-    """Services and their children log what they do, where other commands keep quiet."""
-    level = os.environ["MENLEI_LOG_LEVEL"] = settings.MENLEI_LOG_LEVEL or "INFO"
-    logging.getLogger("webapp").setLevel(level)
 
 
 def greet(command: MenleiCommand, listener: socket.socket) -> None:

@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from webapp.console.archive import ArchiveCommand
-from webapp.console.web import add_address_arguments, greet, log_events
+from webapp.console.web import add_address_arguments, greet
 from webapp.jobs import broker
 from webapp.jobs.models import QUEUES
 from webapp.processes import follow_parent
@@ -27,7 +27,6 @@ class Command(ArchiveCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         follow_parent()
-        log_events()
         broker.prepare()
         if options["service"] == "web":
             listener = listen(options["host"], options["port"])

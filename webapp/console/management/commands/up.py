@@ -9,7 +9,7 @@ from typing import Any
 from django.conf import settings
 
 from webapp.console.archive import ArchiveCommand
-from webapp.console.web import add_address_arguments, greet, log_events
+from webapp.console.web import add_address_arguments, greet
 from webapp.jobs import broker
 from webapp.jobs.models import QUEUES
 from webapp.processes import kill_tree, start_menlei
@@ -27,7 +27,6 @@ class Command(ArchiveCommand):
         listener = listen(options["host"], options["port"])
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, signal.default_int_handler)
-        log_events()
         broker.prepare()
         children = {service: start_menlei(*service) for service in SERVICES}
         try:

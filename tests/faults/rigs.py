@@ -1,0 +1,124 @@
+"""A running Menlei, in either mode, and the things that can go wrong with it. Each fault says whether it struck."""
+
+import resource
+import time
+from contextlib import suppress
+
+import psutil
+
+from tests.services import eventually
+
+
+def _kill(processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+    return bool(processes)
+
+
+def _limit_files(processes, size):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.rlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+
+class OneMachine:
+    """`menlei up`, which restarts its own children."""
+
+    KILLS = ("kill_crawl", "kill_worker", "kill_beat", "kill_everything", "kill_training", "kill_up_alone")
+    MISHAPS = ("lose_a_message", "repeat_messages", "fill_the_disk")
+
+    def __init__(self, installation, chance):
+        self.installation, self.chance = installation, chance
+        self.start()
+
+    def start(self):
+        self.web = self.installation.up()
+
+    def _kill_job(self, kind):
+        jobs = self.installation.sql(f"SELECT id FROM jobs_job WHERE state = 'running' AND kind = '{kind}' ORDER BY id")
+        return jobs and _kill(self.installation.processes("runjob", str(self.chance.choice(jobs)[0])))
+
+    def kill_crawl(self):
+        return self._kill_job("crawl")
+
+    def kill_training(self):
+        return self._kill_job("train")
+
+    def _kill_service(self, *words):
+        found = self.installation.processes("service", *words)
+        return found and _kill([self.chance.choice(found)])
+
+    def kill_worker(self):
+        return self._kill_service("worker", self.chance.choice(["crawl", "crawl", "train"]))
+
+    def kill_beat(self):
+        return self._kill_service("beat")
+
+    def kill_everything(self):
+        eventually(lambda: not _kill(self.installation.processes()))
+        self.start()
+        return True
+
+    def kill_up_alone(self):
+        self.web.kill()
+        eventually(lambda: not self.installation.processes(), "its children to end")
+        self.start()
+        return True
+
+    def lose_a_message(self):
+        """The row is there and no message is, so only the sweep can get this job done."""
+        self.installation.python("Job.objects.create(kind='rebuild', subject='never announced')")
+        return True
+
+    def repeat_messages(self):
+        self.installation.python("from webapp.jobs.broker import ring; list(map(ring, [*Job.objects.all()[:6]] * 2))")
+        return True
+
+    def _writers(self):
+        return self.installation.processes()
+
+    def fill_the_disk(self):
+        _limit_files(self._writers(), 0)
+        time.sleep(3)
+        for _ in range(2):  # a child may have been starting the first time
+            _limit_files(self._writers(), resource.RLIM_INFINITY)
+        return True
+
+
+class SeveralMachines(OneMachine):
+    """Services that share only their own PostgreSQL and Redis, and are restarted as Docker would."""
+
+    KILLS = OneMachine.KILLS[:-1]
+    MISHAPS = (*OneMachine.MISHAPS, "restart_postgres", "restart_redis")
+
+    def __init__(self, installation, chance, postgres, redis):
+        self.postgres, self.redis = postgres, redis
+        super().__init__(installation, chance)
+
+    def start(self):
+        self.web = self.installation.deploy()
+
+    def _kill_service(self, *words):
+        struck = super()._kill_service(*words)
+        self.installation.machine("service", *words)
+        return struck
+
+    def _writers(self):
+        return [*self.installation.processes(), *self.postgres.processes()]
+
+    def fill_the_disk(self):
+        super().fill_the_disk()
+        return self.restart_postgres()  # it stops when it cannot write its log
+
+    def _restart(self, server):
+        server.crash()
+        time.sleep(self.chance.uniform(0, 3))
+        server.start()
+        return True
+
+    def restart_postgres(self):
+        return self._restart(self.postgres)
+
+    def restart_redis(self):
+        return self._restart(self.redis)

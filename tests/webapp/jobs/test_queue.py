@@ -1,0 +1,136 @@
+import sqlite3
+from contextlib import closing
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from classify.errors import InputError
+from tests.archive import fill, train
+from webapp.jobs import broker, queue, recovery, sharing, ticking
+from webapp.jobs.locks import BusyError
+from webapp.jobs.models import Attachment, Job, Kind, State
+from webapp.jobs.queue import cancel, enqueue
+from webapp.jobs.running import perform, running
+from webapp.pages.models import Page
+from webapp.sources.models import Source
+
+
+def ago(**time):
+    return timezone.now() - timedelta(**time)
+
+
+def state_of(job):
+    job.refresh_from_db()
+    return job.state
+
+
+def test_a_waiting_job_is_not_queued_twice(messages):
+    job = enqueue(Kind.REFILE)
+    assert enqueue(Kind.REFILE) == job
+    assert (messages("train"), messages("crawl")) == ([job.pk], [])
+
+
+def test_a_job_runs_once_however_often_it_is_delivered(messages):
+    job = enqueue(Kind.REBUILD)
+    perform(job)
+    with pytest.raises(BusyError):
+        perform(job)
+    assert (state_of(job), job.attempts) == (State.DONE, 1)
+
+
+def test_a_cancelled_job_never_starts(messages):
+    job = enqueue(Kind.REBUILD)
+    assert cancel(job)
+    with pytest.raises(BusyError):
+        perform(job)
+    assert state_of(job) == State.CANCELLED and not cancel(job)
+
+
+def test_only_jobs_on_the_same_subject_exclude_each_other(messages):
+    with running(Job(kind=Kind.CRAWL, subject="a.test")), running(Job(kind=Kind.CRAWL, subject="b.test")):
+        with pytest.raises(BusyError), running(Job(kind=Kind.CRAWL, subject="a.test"), wait=0):
+            pass
+        recovery.sweep()
+        assert Job.objects.running().count() == 2
+
+
+@pytest.mark.parametrize(
+    ("error", "state", "status"),
+    [
+        (InputError("No such thing"), State.FAILED, "No such thing"),
+        (KeyError("x"), State.FAILED, "Unexpected error: KeyError('x')"),
+        (OSError("No space left"), State.QUEUED, "No space left. It will start again"),
+    ],
+)
+def test_a_fault_is_recorded_and_only_an_outage_is_tried_again(messages, error, state, status):
+    job = enqueue(Kind.REFILE)
+    with pytest.raises(type(error)), running(job):
+        raise error
+    assert state_of(job) == state and status in str(job.status_message)
+
+
+def test_the_sweep_requeues_an_abandoned_job_but_not_for_ever(messages):
+    first = Job.objects.create(kind=Kind.REFILE, state=State.RUNNING, attempts=1)
+    last = Job.objects.create(kind=Kind.REBUILD, state=State.RUNNING, attempts=recovery.MAX_ATTEMPTS)
+    command = Job.objects.create(kind=Kind.TRAIN, state=State.RUNNING, attempts=1, foreground=True)
+    recovery.sweep()
+    assert [state_of(job) for job in (first, last, command)] == [State.QUEUED, State.FAILED, State.FAILED]
+    assert messages("train") == [first.pk]
+
+
+def test_a_lost_message_is_sent_again_and_none_pile_up(messages):
+    job = enqueue(Kind.REFILE)
+    messages("train")
+    for _ in range(3):
+        Job.objects.update(rung_at=ago(minutes=1))
+        recovery.sweep()
+    assert messages("train") == [job.pk]
+
+
+def test_missed_schedules_run_once(messages):
+    Source.objects.create(url="http://news.test/", site="news.test", schedule=15, next_run_at=ago(days=30))
+    for _ in range(3):
+        ticking.tick(min(ticking.STEPS))
+        Job.objects.update(state=State.DONE)
+    assert Job.objects.count() == 1
+
+
+def test_every_scheduled_step_works(messages, caplog):
+    for period in ticking.STEPS:
+        ticking.tick(period)
+    assert [record.message for record in caplog.records if record.levelname == "ERROR"] == []
+
+
+def test_old_jobs_and_their_uploads_are_forgotten(messages, monkeypatch):
+    monkeypatch.setattr(queue, "KEPT_JOBS", 2)
+    waiting, *finished = [enqueue(Kind.INGEST, attachment=b"rows") for _ in range(5)]
+    for job in finished:
+        cancel(job)
+    queue.prune()
+    assert set(Job.objects.all()) == {waiting, *finished[-2:]}
+    assert Attachment.objects.get().job == waiting
+
+
+def test_consumed_messages_are_forgotten(messages, settings):
+    if not settings.BROKER_URL.startswith("sqla"):
+        pytest.skip("only the SQLite broker keeps them")
+    enqueue(Kind.REFILE)
+    messages("train")
+    waiting = enqueue(Kind.REBUILD)
+    broker.forget_consumed()
+    with closing(sqlite3.connect(settings.BROKER_FILE)) as file:
+        assert file.execute("SELECT count(*) FROM kombu_message").fetchone() == (1,)
+    assert messages("train") == [waiting.pk]
+
+
+@pytest.mark.parametrize(("kind", "counted"), [(Kind.REBUILD, "pages"), (Kind.REFILE, "filed")])
+def test_work_on_a_large_archive_is_shared_out(messages, monkeypatch, kind, counted):
+    fill(pages=8)
+    train()
+    Page.objects.update(filed_by=0)
+    monkeypatch.setattr(sharing, "SHARE_SIZE", 10)
+    enqueue(kind)
+    counts = [perform(Job.objects.get(pk=number)).result[counted] for _ in range(2) for number in messages("train")]
+    assert counts == [10, 10, 4]
+    assert len({job.lock_name for job in Job.objects.filter(kind=kind)}) == 3
