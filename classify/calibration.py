@@ -16,7 +16,9 @@ _DEVIATIONS = -4, 2
 #: SVDD's signs count half when categories have this many pages, since a sphere around a few pages says little.
 _SPHERES_TRUSTED_AT = 20
 #: What pages of a new site lose in the log-odds, allowed for where no held-out site could show it.
-_NEW_SITE_LOSS = 1.0
+_NEW_SITE_LOSS = 0.5
+#: The part of its held-out pages' shortfall that a small category is forgiven.
+_ALLOWANCE = 0.6
 #: Scores spread more on longer pages, by about this power of their size.
 _SIZE_POWER = 0.15
 
@@ -29,8 +31,8 @@ class Calibration:
     sign_means: np.ndarray
     sign_spreads: np.ndarray
     sign_weights: np.ndarray
-    #: The weighted sum of signs at which `known` is one half.
-    cut: float
+    #: For each best category, the weighted sum of signs at which `known` is one half.
+    cuts: np.ndarray
     #: Pages with less coverage are in another language, or in none.
     least_coverage: float
 
@@ -42,27 +44,40 @@ class Calibration:
     def known(self, findings: Findings) -> np.ndarray:
         evidence = _evidence(findings.signs, self.sign_means, self.sign_spreads, self.sign_weights)
         familiar = np.minimum(findings.signs[:, SIGNS.index("coverage")] / self.least_coverage, 1) ** 4
-        return findings.legible * familiar / (1 + np.exp(self.cut - evidence))
+        return findings.legible * familiar / (1 + np.exp(self.cuts[findings.scores.argmax(axis=1)] - evidence))
 
 
-def calibrate(held_out: Findings, truth: np.ndarray, category_size: float, new_sites_unmeasured: bool) -> Calibration:
-    """`truth` is each held-out page's category, and `category_size` the mean number of labelled pages in one."""
+def calibrate(
+    held_out: Findings, truth: np.ndarray, category_sizes: np.ndarray, new_sites_unmeasured: bool
+) -> Calibration:
+    """`truth` is each held-out page's category, and `category_sizes` the number of labelled pages in each."""
     if held_out.legible.any():
         held_out, truth = held_out.take(held_out.legible), truth[held_out.legible]
     means, spreads = held_out.signs.mean(axis=0), np.maximum(held_out.signs.std(axis=0), _LEAST_SPREADS)
-    trust = category_size / (category_size + _SPHERES_TRUSTED_AT)
+    trust = category_sizes.mean() / (category_sizes.mean() + _SPHERES_TRUSTED_AT)
     weights = _SIGN_WEIGHTS * np.where(np.isin(SIGNS, ("nearness", "radius")), trust, 1)
     evidence = _evidence(held_out.signs, means, spreads, weights)
+    allowances = _allowances(evidence, truth, category_sizes)
+    evidence += allowances[held_out.scores.argmax(axis=1)]
     # Weibull's positions make the share hold for new pages, even from a small sample.
     cut = np.quantile(evidence, 1 - ACCEPTED_SHARE, method="weibull") - _NEW_SITE_LOSS * new_sites_unmeasured
     small, large = np.quantile(np.maximum(held_out.sizes, 1), [0.05, 0.95]).tolist()
     least_coverage = max(0.6 * np.quantile(held_out.signs[:, SIGNS.index("coverage")], 0.05), 1e-3)
     sharpness = _best_sharpness(held_out.scores, truth)
-    return Calibration(sharpness, (small, large), means, spreads, weights, float(cut), float(least_coverage))
+    return Calibration(sharpness, (small, large), means, spreads, weights, cut - allowances, float(least_coverage))
 
 
 def _evidence(signs: np.ndarray, means: np.ndarray, spreads: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return (((signs - means) / spreads).clip(*_DEVIATIONS) * weights).sum(axis=1)
+
+
+def _allowances(evidence: np.ndarray, truth: np.ndarray, category_sizes: np.ndarray) -> np.ndarray:
+    """A category far smaller than the others is learnt less well. Its pages are not to be turned away for that."""
+    shares = 1 - 3 * category_sizes / np.average(category_sizes, weights=category_sizes)
+    allowances, usual = np.zeros(len(shares)), np.median(evidence)
+    for category in np.intersect1d(np.flatnonzero(shares > 0), truth):
+        allowances[category] = _ALLOWANCE * shares[category] * max(usual - np.median(evidence[truth == category]), 0)
+    return allowances
 
 
 def _best_sharpness(scores: np.ndarray, truth: np.ndarray) -> float:

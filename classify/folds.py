@@ -34,6 +34,12 @@ def story_numbers(examples: Sequence[Example]) -> Rows:
     return _numbered(connected_components(links, directed=False)[1][by_text].tolist())
 
 
+def rough_story_numbers(examples: Sequence[Example]) -> Rows:
+    """Pages with the same longest sentence. That finds most reprints in a thirtieth of the time: enough to calibrate."""
+    texts = (example.document.text or example.document.headline for example in examples)
+    return _numbered([max(text.replace("\n", "。").split("。"), key=len) for text in texts])
+
+
 def _numbered(keys: Sequence[Hashable]) -> Rows:
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.intp)

@@ -1,6 +1,6 @@
 """From examples to a calibrated model, and to its scores on held-out pages."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,7 @@ from classify.calibration import Calibration, calibrate
 from classify.combined.judge import Findings
 from classify.errors import Message, TrainingError, message
 from classify.example import Example
-from classify.folds import MAX_FOLDS, Fold, site_folds, stratified_folds
+from classify.folds import MAX_FOLDS, Fold, rough_story_numbers, site_folds, stratified_folds
 from classify.methods import Recipe
 from classify.model import Model
 from classify.threads import map_threads
@@ -24,7 +24,7 @@ _DEFAULT_RECIPE = Recipe()
 #: This many held-out pages are enough to calibrate a model.
 _CALIBRATION_PAGES = 1500
 #: From this many pages, three folds score as well as five.
-_MANY_PAGES = 10_000
+_MANY_PAGES = 8000
 
 
 def train(examples: Iterable[Example], recipe: Recipe = _DEFAULT_RECIPE, progress: Progress | None = None) -> Model:
@@ -64,25 +64,35 @@ def _train(
     return Model(recipe, trainer.labels, fitted.judge, fitted.chooser, calibration), trainer, same_site, other_sites
 
 
-def _folds(trainer: Trainer, scoring: bool) -> tuple[Sequence[Fold], Sequence[Fold]]:
+def _folds(trainer: Trainer, scoring: bool) -> tuple[list[Fold], list[Fold]]:
+    """Same-site and other-sites folds: all of them for scoring, and else just enough to calibrate."""
     size = len(trainer.labelled)
-    stories, count = trainer.stories[:size], 3 if size >= _MANY_PAGES else MAX_FOLDS
+    count = 3 if size >= _MANY_PAGES else MAX_FOLDS
+    stories = trainer.stories[:size] if scoring or size < _MANY_PAGES else rough_story_numbers(trainer.labelled)
     same = stratified_folds(trainer.truth, stories, count)
-    if any(len(np.unique(trainer.categories[fold.train])) < 2 for fold in same):
+    if not scoring and not _can_teach(trainer, same):
+        same = stratified_folds(trainer.truth, np.arange(size), count)
+    if not _can_teach(trainer, same):
         raise TrainingError("The labelled pages are copies of too few stories. Each category needs two different pages")
     across = site_folds(trainer.truth, [example.site for example in trainer.labelled], stories, count)
-    if not scoring:
-        same = same[: -(-_CALIBRATION_PAGES * count // size)]
-    return same, across
+    return (same, across) if scoring else (_enough(same), _enough(across))
+
+
+def _can_teach(trainer: Trainer, folds: list[Fold]) -> bool:
+    return all(len(np.unique(trainer.categories[fold.train])) > 1 for fold in folds)
+
+
+def _enough(folds: list[Fold]) -> list[Fold]:
+    tested = np.cumsum([len(fold.test) for fold in folds])
+    return folds[: tested.searchsorted(_CALIBRATION_PAGES) + 1]
 
 
 def _calibrate(trainer: Trainer, same_site: list[Tested], other_sites: list[Tested]) -> Calibration:
-    """On each page's result from a model that never saw its site, where there is one, as the next site will be new."""
-    tested = other_sites + same_site
-    rows, firsts = np.unique(np.concatenate([part.rows for part in tested]), return_index=True)
+    """On both kinds of fold alike, as the pages to come are from both the same sites and new ones."""
+    tested = same_site + other_sites
     return calibrate(
-        Findings.join(part.findings for part in tested).take(firsts),
-        trainer.categories[rows],
-        category_size=len(trainer.labelled) / len(trainer.labels),
+        Findings.join(part.findings for part in tested),
+        trainer.categories[np.concatenate([part.rows for part in tested])],
+        category_sizes=np.bincount(trainer.categories),
         new_sites_unmeasured=not other_sites and any(example.site for example in trainer.labelled),
     )

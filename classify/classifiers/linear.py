@@ -16,7 +16,7 @@ _BLOCKS = 8
 _MOST_BLOCK_PAGES = 4000
 _MOST_PASSES = 40
 #: Training ends with a pass that raises the dual objective by less than this share.
-_TOLERANCE = 0.01
+_TOLERANCE = 0.02
 
 
 class LinearSVM(LightEstimator):
