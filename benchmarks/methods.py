@@ -30,6 +30,8 @@ from classify.text.words import cut_folded, segmenter
 
 SAMPLE_PAGES = 4500
 REDUCT_PAGES = 13_000
+#: The longest chain, and the most values to a row.
+SVDD_SCHEMES = ("full", "slvm-learned")
 timed = partial(running.timed, lambda: sum(os.times()[:4]))  # with the workers that cut text
 
 
@@ -77,14 +79,8 @@ def fit_every_scheme(documents: list[Document], labels: np.ndarray) -> None:
     for name in (name for name in FEATURES if name != "combined"):
         (scheme := Recipe(name).make_features()).cut_ahead(documents)
         matrix, seconds = timed(scheme.fit_transform, documents, labels)
-        rows.append(
-            [
-                f"`{name}`",
-                f"{matrix.shape[1]:,}",
-                f"{seconds:.1f}",
-                f"{timed(MaxMarginSVDD().fit, matrix, labels)[1]:.1f}",
-            ]
-        )
+        svdd = f"{timed(MaxMarginSVDD().fit, matrix, labels)[1]:.1f}" if name in SVDD_SCHEMES else ""
+        rows.append([f"`{name}`", f"{matrix.shape[1]:,}", f"{seconds:.1f}", svdd])
     print_table(
         f"All {len(documents):,} pages, once they are cut", ["Scheme", "Features", "Scheme s", "RBF SVDD s"], rows
     )
@@ -93,7 +89,7 @@ def fit_every_scheme(documents: list[Document], labels: np.ndarray) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of evaluation data")
-    parser.add_argument("--fit-all", action="store_true", help="only fit every scheme, and SVDD on each")
+    parser.add_argument("--fit-all", action="store_true", help="only fit every scheme, and SVDD on two")
     arguments = parser.parse_args()
     examples = list(read_examples([arguments.data / "sogou.jsonl"], on_problem=lambda problem: sys.exit(str(problem))))
     random.Random(0).shuffle(examples)
