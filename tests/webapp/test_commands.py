@@ -33,7 +33,11 @@ def test_ingest_train_search_and_export(menlei, tmp_path):
 
 
 def test_an_error_is_one_line(menlei):
-    for arguments, cause in [(["train"], "No page has a label"), (["export", "--category", "无"], "no category named")]:
+    for arguments, cause in [
+        (["train"], "No page has a label"),
+        (["export", "--category", "无"], "no category named"),
+        (["service", "worker", "x"], "invalid choice"),
+    ]:
         result = menlei(*arguments, check=False)
-        assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+        assert (bool(result.returncode), result.stdout, result.stderr.count("\n")) == (True, "", 1)
         assert cause in result.stderr

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from argparse import ArgumentParser
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
@@ -20,6 +21,15 @@ class OneLineParser(CommandParser):
         self.exit(2, f"{self.prog}: {message} (see --help)\n")
 
 
+def _make_one_line(parser: ArgumentParser) -> None:
+    parser.__class__ = OneLineParser  # Django offers no hook for the parser's class
+    for action in parser._actions:
+        if isinstance(action.choices, dict):
+            for choice in action.choices.values():
+                if isinstance(choice, ArgumentParser):
+                    _make_one_line(choice)
+
+
 class MenleiCommand(BaseCommand):
     """A command that needs no database."""
 
@@ -32,7 +42,7 @@ class MenleiCommand(BaseCommand):
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
         parser = super().create_parser(prog_name, subcommand, **kwargs)
-        parser.__class__ = OneLineParser  # Django offers no hook for the parser's class
+        _make_one_line(parser)
         parser.description = (FILE_COMMANDS | ARCHIVE_COMMANDS).get(subcommand, self.help)
         return parser
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 CATEGORY_NAME_LENGTH = 100
 COUNT_LIMIT = 10_000
+_TO_REVIEW = Q(review_priority__isnull=False)
 
 
 class Category(models.Model):
@@ -57,7 +58,7 @@ class PageQuerySet(models.QuerySet["Page"]):
         return self.filter(~Exists(earlier), category=category)
 
     def awaiting_review(self) -> Self:
-        return self.filter(review_priority__isnull=False).order_by("-review_priority", "-id")
+        return self.filter(_TO_REVIEW).order_by("-review_priority", "-id")
 
     def capped_count(self) -> int:
         """Stops one past `COUNT_LIMIT`, so that it costs the same in an archive of any size."""
@@ -121,8 +122,9 @@ class Page(models.Model):
             models.Index(fields=["id", "category", "site", "date"], name="page_facets"),
             models.Index(fields=["site", "date"], name="page_by_site"),
             models.Index(fields=["story", "category", "id"], name="page_by_story"),
+            models.Index(fields=["review_priority", "id"], name="page_to_review", condition=_TO_REVIEW),
             models.Index(
-                fields=["review_priority", "id"], name="page_to_review", condition=Q(review_priority__isnull=False)
+                fields=["review_reason", "review_priority", "id"], name="page_by_reason", condition=_TO_REVIEW
             ),
         ]
 

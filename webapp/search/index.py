@@ -20,6 +20,7 @@ COLUMNS = "page.id, page.category_id, page.site, page.date"
 
 class SqliteIndex:
     position = "instr"
+    clearing = "INSERT INTO search_tokens (search_tokens) VALUES ('delete-all')"
 
     def encode(self, tokens: Tokens) -> str:
         return tokens.astype(">u4").tobytes().hex(" ", 4)
@@ -45,6 +46,7 @@ class SqliteIndex:
 
 class PostgresIndex:
     position = "strpos"
+    clearing = "DELETE FROM search_tokens"
 
     def encode(self, tokens: Tokens) -> str:
         return "{" + orjson.dumps(tokens.view(np.int32), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode() + "}"

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from classify.errors import Message, message
+from classify.errors import Message, ModelFileError, message
 from classify.evaluation import clearly_worse
 from classify.methods import Recipe
 from classify.parallel import batched
@@ -55,7 +55,10 @@ def retrain(run: Run) -> Message:
 
 def _worse_than_active(data: TrainingSet, assessment: Assessment) -> Message | None:
     """Judged on pages labelled since the active version was trained, which are new to both sides."""
-    if not (active := active_model()):
+    try:
+        if not (active := active_model()):
+            return None
+    except ModelFileError:  # training again is the way out
         return None
     since = ModelVersion.objects.values_list("labels_as_of", flat=True).get(pk=active.number)
     recent = Page.objects.labelled().filter(labelled_at__gt=since).order_by("-labelled_at", "-pk")

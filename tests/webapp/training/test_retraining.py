@@ -1,4 +1,5 @@
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 
@@ -58,6 +59,15 @@ def test_a_failed_training_leaves_the_active_model(monkeypatch):
     with pytest.raises(ZeroDivisionError):
         train()
     assert [version.pk for version in ModelVersion.objects.all()] == [active_model().number] == [before]
+
+
+def test_training_replaces_an_active_model_that_is_damaged():
+    fill()
+    train()
+    ModelFile.objects.update(data=b"damaged")
+    ModelVersion.objects.update(uid=uuid4())  # as a new process would see it
+    train()
+    assert active_model().number == ModelVersion.objects.first().pk
 
 
 def test_a_clearly_worse_version_is_kept_but_not_activated():
