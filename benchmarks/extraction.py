@@ -16,7 +16,7 @@ from benchmarks.harness import print_machine, print_table
 from benchmarks.peers import stock
 from classify.document import Document
 from classify.example import Original
-from classify.parsing.originals import parse_original
+from classify.parsing.originals import decode, parse_original
 
 _RUNS = 3
 _TIMED_PAGES = 300
@@ -27,7 +27,8 @@ def parse(body: bytes) -> Document:
 
 
 def peer_text(extractor: str, body: bytes) -> str:
-    return stock.extract(body, extractor)[1]
+    """trafilatura misreads some GBK pages as bytes, and scores 0.1 better on text that is decoded for it."""
+    return stock.extract(decode(Original(body)) if extractor == "trafilatura" else body, extractor)[1]
 
 
 EXTRACTORS: dict[str, Callable[[bytes], str]] = {

@@ -64,7 +64,7 @@ def _plausibility(prose: Prose, box: Box) -> float:
 
 
 def _is_legal_box(prose: Prose, box: Box) -> bool:
-    if box.end - box.start > 10:
+    if box.end - box.start > 10 or prose.amount(box.start, box.end) > 800:
         return False
     legal = sum(prose.worth[n] for n in range(box.start, box.end) if is_legal_notice(prose.lines[n].text))
     return legal > 0.4 * prose.amount(box.start, box.end)

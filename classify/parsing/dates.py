@@ -1,9 +1,9 @@
 """Dates as Chinese sites write them, read as Beijing time."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone
+from functools import lru_cache
 from typing import NamedTuple
 
 BEIJING = timezone(timedelta(hours=8))
@@ -31,7 +31,7 @@ _SPELLINGS = (
     r"(?<![\d./-])(?P<year>[0-3]\d)[-年](?P<month>[01]?\d)[-月](?P<day>\d\d?)日?(?=\s\d\d?:\d\d)",
 )
 #: What every spelling holds. Most lines fail this one search.
-_HINT = re.compile(r"\d\d\s?[-/.年]\s?\d|[〇○零一二三四五六七八九]年|[A-Za-z][.,]?[ -](?:\d\d?\w{0,2},? )?\d{4}")
+_HINT = re.compile(r"\d\d\s?[-/.年－／．]\s?\d|[〇○零一二三四五六七八九]年|[A-Za-z][.,]?[ -](?:\d\d?\w{0,2},? )?\d{4}")
 _DIGITS_ONLY = re.compile(r"(\d{4})(\d\d)(\d\d)(?:[ T]?(\d\d):?(\d\d):?(\d\d)?)?")
 _EPOCH = re.compile(r"([12]\d{9})(?:\d{3})?")
 
@@ -53,13 +53,23 @@ def parse_date(text: str) -> datetime | None:
     return next((found.moment for found in find_dates(text)), None)
 
 
-def find_dates(text: str) -> Iterator[FoundDate]:
-    if not _HINT.search(text := text.translate(_FULL_WIDTH)):
-        return
+def find_dates(text: str) -> tuple[FoundDate, ...]:
+    if not _HINT.search(text):
+        return ()
+    return _dates_in(text) if len(text) < 200 else _dates_in.__wrapped__(text)
+
+
+@lru_cache(maxsize=64)  # a byline is looked at more than once
+def _dates_in(text: str) -> tuple[FoundDate, ...]:
+    """In the first spelling that it uses."""
+    text, dates = text.translate(_FULL_WIDTH), []
     for spelling in _SPELLINGS:
         for match in re.finditer(spelling + _TIME, text, re.IGNORECASE):  # compiled when first needed
             with suppress(ValueError):
-                yield FoundDate(_moment(match), match.start(), match.end(), bool(match["hour"]))
+                dates.append(FoundDate(_moment(match), match.start(), match.end(), bool(match["hour"])))
+        if dates:
+            break
+    return tuple(dates)
 
 
 def _moment(match: re.Match[str]) -> datetime:

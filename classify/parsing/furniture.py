@@ -89,8 +89,9 @@ def is_byline(text: str) -> bool:
 
 def is_dateline(text: str) -> bool:
     """A date with, at most, a source and some counters around it."""
-    if not 6 < len(text) < 100 or "，" in text or text[-1] == "。" or not (found := next(find_dates(text), None)):
+    if not 6 < len(text) < 100 or "，" in text or text[-1] == "。" or not (dates := find_dates(text)):
         return False
+    found = dates[0]
     return found.has_time or found.end - found.start > len(text) / 2 or bool(_AROUND_DATE.search(text))
 
 

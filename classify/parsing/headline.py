@@ -5,6 +5,7 @@ import re
 from classify.parsing.furniture import is_byline, is_dateline, is_furniture, is_stock_line
 from classify.parsing.layout import Layout, Line
 from classify.parsing.metadata import Metadata
+from classify.parsing.prose import is_link
 
 HEADINGS = {"h1": 3.0, "h2": 2.0, "h3": 1.5, "h4": 1.0, "h5": 0.5, "h6": 0.5}
 
@@ -15,7 +16,7 @@ _TITLE_NAME = re.compile(r"tit|headline|biaoti|\bbt\b")
 _SUBTITLE_NAME = re.compile(r"sub ?(?:tit|head)|fubiaoti|\bfbt\b|\bdeck\b")
 _SITE_NAME = re.compile(
     r"[^\s，：:？！]{0,18}(?:[网網]站?|[日晚早时時商周][报報]|[频頻]道|[门門][户戶]|首[页頁]|在[线線]|政府|大[学學]|[学學]院|"
-    r"博客|百科(?:全书)?|新[闻聞](?:中心)?|[资資][讯訊]|\.com|\.cn)\W?"
+    r"博客|百科|新[闻聞](?:中心)?|[资資][讯訊]|\.com|\.cn)\W?"
 )
 _LARGE = re.compile(r'font-size: ?(?:1[89]|[23]\d)|size="\+?[4-7]|bold|class="[^"]*(?:tit|big)', re.IGNORECASE)
 _LABEL = re.compile(r"(?:[。：:]|更多)$|[>»].*[>»]|位置\W|[来來]源\W|作者\W|^(?:一、|http|www\.)")
@@ -40,7 +41,7 @@ def titled_line(layout: Layout, metadata: Metadata, anchor_text: str) -> int | N
             continue
         own, heading = _letters(text), _heading_weight(line)
         score = max((_overlap(own, title) for title in titles), default=0) * (1 + heading / 2)
-        if line.linked:
+        if is_link(line):
             score *= 0.4
         if score > best_score and (heading or len(own) > 5) and not _names_site(text, metadata):
             best, best_score = number, score

@@ -13,7 +13,7 @@ from classify.parsing.kind import judge_kind
 from classify.parsing.layout import lay_out
 from classify.parsing.metadata import read_metadata
 from classify.parsing.nesting import check_nesting
-from classify.parsing.prose import Prose
+from classify.parsing.prose import ArticleEnd, Prose
 from classify.parsing.published import find_published
 from classify.parsing.trimming import trimmed
 
@@ -35,7 +35,7 @@ def parse_tree(
     """The tree is left as it is. Where the CSS `content_selector` matches any text, that is the article."""
     if tree.body is None:  # a frameset
         return Document(anchor_text=anchor_text, kind="other")
-    layout = lay_out(tree.body, _selected(tree, content_selector))
+    layout = lay_out(tree.body, _selected(tree, content_selector), ArticleEnd().is_passed)
     metadata = read_metadata(tree, layout.head)
     imprint = imprint_lines(layout.lines)
     metadata.imprint = " ".join(layout.lines[number].text for number in imprint)

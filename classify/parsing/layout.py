@@ -1,7 +1,7 @@
 """A page as a reader sees it: lines of text, and the nested boxes that hold them. One pass, and the tree is kept."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -26,6 +26,7 @@ _ROLES = {
     }.items()
     for tag in tags.split()
 }
+_LINES_BETWEEN_CHECKS = 5
 _CELLS = ("td", "th")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W\d_]+")
 
@@ -90,16 +91,19 @@ def _hides(attributes: dict[str, str | None]) -> bool:
     return "hidden" in attributes or "display:none" in style.replace(" ", "").lower()
 
 
-def lay_out(root: LexborNode, chosen: Container[int] = ()) -> Layout:
+def lay_out(
+    root: LexborNode, chosen: Container[int] = (), is_enough: Callable[[list[Line]], bool] = lambda lines: False
+) -> Layout:
     """This loop meets every node of the page, so it is written for speed: no recursion and few calls.
 
-    `chosen` holds the `mem_id` of each element whose lines are to be `selected`.
+    `chosen` holds the `mem_id` of each element whose lines are to be `selected`. Without any, the rest of the
+    page is left out as soon as the lines so far are enough.
     """
     layout = Layout()
     lines, boxes, role_of = layout.lines, layout.boxes, _ROLES.get
     box = Box(root, "body", None, 0)
     pieces: list[str] = []
-    linked = open_links = 0
+    linked = open_links = next_check = 0
     emphasised: list[tuple[int, int, str]] = []
 
     def end_line() -> None:
@@ -168,6 +172,10 @@ def lay_out(root: LexborNode, chosen: Container[int] = ()) -> Layout:
                 if box.end > box.start:
                     boxes.append(box)
                 box = box.parent
+                if next_check <= len(lines):
+                    next_check = len(lines) + _LINES_BETWEEN_CHECKS
+                    if not chosen and is_enough(lines):
+                        entered = [(iter(()), role) for _, role in entered]
             elif outer == _LINK:
                 open_links -= 1
             elif outer == _EMPHASIS:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 _PUBLISHED = re.compile(r"pub.*(?:date|time)|date.*(?:pub|issued|creat)|published|release_?date|create_?(?:at|time)")
+_SHORTEST_DATE = 8
 _NAMES = {
     "headline": "og:title articletitle twitter:title headline",
     "site": "og:site_name sitename application-name",
@@ -40,7 +41,7 @@ def read_metadata(tree: LexborHTMLParser, in_body: list[LexborNode]) -> Metadata
             attributes = node.attributes
             name = attributes.get("property") or attributes.get("name") or attributes.get("itemprop") or ""
             field, value = _field(name[:50]), attributes.get("content") or ""
-        if field and (words := value[:1000].split()):
+        if field and (words := value[:1000].split()) and (field != "published" or len(value) >= _SHORTEST_DATE):
             values.setdefault(field, " ".join(words))
     return Metadata(**values)
 

@@ -9,6 +9,7 @@ from classify.parsing.layout import Box, Layout, Line
 _PUNCTUATED = re.compile(r"[，。！？；]|[,.!?;](?: |$|(?<=[一-鿿].))")
 #: What a line is worth, against a sentence, when it has no punctuation, is a table's cell or is the site's imprint.
 _FRAGMENT, _CELL, _IMPRINT = 0.2, 0.5, 0.05
+_LINKS_AFTER_CREDIT = 10
 _DATE_END = "0123456789)]日前"
 #: What text is worth once "related news" or the editor's credit has closed an article of at least this length.
 _AFTERWORD, _SHORTEST_ARTICLE = 0.3, 60
@@ -74,3 +75,24 @@ class Prose:
         if box not in self._furniture:
             self._furniture[box] = box.parent is not None and not self.holds_headline(box) and is_furniture(box)
         return self._furniture[box]
+
+
+class ArticleEnd:
+    """Most of a news page follows its article, and need not be read."""
+
+    def __init__(self) -> None:
+        self._read = self._sentences = self._links = 0
+        self._is_credited = False
+
+    def is_passed(self, lines: list[Line]) -> bool:
+        """Whether several sentences, then the editor's credit, then nothing but a run of links have gone by."""
+        for line in lines[self._read :]:
+            if "责任编辑" in line.text:
+                self._is_credited, self._links = self._sentences > 2, 0
+            elif line.linked * 2 > len(line.text):
+                self._links += 1
+            elif "。" in line.text:
+                self._sentences += line.text.count("。")
+                self._links = 0
+        self._read = len(lines)
+        return self._is_credited and self._links >= _LINKS_AFTER_CREDIT
