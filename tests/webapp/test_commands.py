@@ -12,7 +12,7 @@ def rows(result):
 def test_ingest_train_search_and_export(menlei, tmp_path):
     lines = [f"{topic}{seed};{text_on(topic, seed)};{topic}" for topic in TOPICS for seed in range(10)]
     table = tmp_path / "表.csv"
-    table.write_text("\n".join(["标题;正文;类别", *lines, f"=新消息;{text_on('财经', 99)};", ";;体育"]), "gbk")
+    table.write_text("\n".join(["标题;正文;类别", *lines, f"=财经99;{text_on('财经', 99)};", ";;体育"]), "gbk")
     first = menlei("ingest", table, check=False)
     assert first.returncode == 1
     assert "33" in first.stderr.splitlines()[0]
@@ -20,8 +20,8 @@ def test_ingest_train_search_and_export(menlei, tmp_path):
     assert "Added 0 pages" in menlei("ingest", table, check=False).stderr
 
     assert rows(menlei("train", "--json"))[0]["scores"]["same_site"]["n"] == 30
-    (found,) = rows(menlei("search", "新消息", "--json"))
-    assert (found["title"], found["category"], found["category_from"]) == ("=新消息", "财经", "model")
+    (found,) = rows(menlei("search", "财经99", "--json"))
+    assert (found["title"], found["category"], found["category_from"]) == ("=财经99", "财经", "model")
     assert len(rows(menlei("search", "體育", "--json", "--limit", "3", "--category", "体育"))) == 3
 
     exported = rows(menlei("export"))
