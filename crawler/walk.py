@@ -139,7 +139,8 @@ class Walk:
         return links
 
     async def _collect(self, links: list[Link]) -> None:
-        room, postponed = self._plan.bounds.articles - self._requested, []
+        room = self._plan.bounds.articles - self._requested
+        postponed: list[CrawlError] = []
         waiting = iter(links[:room])
         self._requested += len(links[:room])
         async with asyncio.TaskGroup() as group:

@@ -14,6 +14,7 @@ from crawler.lists.signs import Doubt, heading_doubt, is_advertisement, markup_d
 _FILLER = re.compile(r"(查看)?更多|more|^[\W\d_]+|[\W_]+$", re.I)
 _MAX_HEADING = 16
 _MAX_NESTING = 200
+_LONGEST_BOX = 40
 #: A list longer than this with no pager is a dump for search engines, not what an editor shows to readers.
 _LONGEST_PAGE = 100
 
@@ -60,6 +61,8 @@ class Divider:
         if node.mem_id in self._main:
             return Doubt.NONE
         named = markup_doubt(node, holds_everything=size == self._total)
+        if size > max(_LONGEST_BOX, self._total / 2):  # what stands above most of the page is not its heading
+            return named
         if size > 1:
             return max(heading, named)
         if is_advertisement(node):
@@ -89,6 +92,8 @@ class Divider:
         labels = [label for line in text.split("\n") if (label := _FILLER.sub("", line))]
         if not labels or len(labels) > 5 or len(labels[0]) > _MAX_HEADING:
             return None
+        if node.is_element_node and is_advertisement(node) and node.css_first("img, iframe, ins, script"):
+            return None  # a banner with its label
         label = labels[0]  # of several tabs, the first is the one that is shown
         if self._scope.is_own_name(label):
             return Doubt.NONE

@@ -66,7 +66,7 @@ def _records(top: Any) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
     for _ in range(12):
         yield from ((path, value) for path, value in level if isinstance(value, dict))
         level = [
-            (path if isinstance(value, list) else (*path, key), inner)
+            (path if isinstance(value, list) else (*path, str(key)), inner)
             for path, value in level
             if isinstance(value, list | dict)
             for key, inner in (enumerate(value) if isinstance(value, list) else value.items())

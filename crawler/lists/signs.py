@@ -19,21 +19,29 @@ class Doubt(IntEnum):
     CERTAIN = 4
 
 
-_TAGS = {"nav": Doubt.CERTAIN, "footer": Doubt.CERTAIN, "aside": Doubt.CERTAIN, "header": Doubt.SLIGHT}
+_TAGS = {
+    "nav": Doubt.CERTAIN,
+    "footer": Doubt.CERTAIN,
+    "aside": Doubt.CERTAIN,
+    "header": Doubt.SLIGHT,
+    "marquee": Doubt.SOME,
+}
 _NAMES = {
     Doubt.CERTAIN: re.compile(
-        r"(?<!with )(?<!has )(?<!no )\b(foot(er)?|copyright|a?side(bar|r|box)?|\w*rank(ing|list)?s?|paihang\w*|phb?"
+        r"(?<!with )(?<!has )(?<!no )(?<!is )\b(foot(er)?|copyright|a?side(bar|r|box)?|\w*rank(ing|list)?s?|paihang\w*|phb?"
         r"|most ?(read|view|pop)\w*|popular|trending|top ?10|sponsor\w*)\b"
     ),
-    Doubt.STRONG: re.compile(r"\b(\w*nav(bar|igation)?|menu|ads?|adv(ert\w*)?|guanggao|promo\w*|cross\w*|relat\w+)\b"),
+    Doubt.STRONG: re.compile(
+        r"\b(\w*nav(bar|igation)?|menu|ads?|adv(ert\w*)?|guanggao|promo\w*|ticker|marquee|suggest\w*|cross\w*|relat\w+)\b"
+    ),
     Doubt.SOME: re.compile(r"\b(hot\w*|rec(om\w*)?|tuijian|tj|guess|others?)\b"),
     Doubt.SLIGHT: re.compile(r"\b(right\w*|left\w*|fr|r|head(er)?|top ?bar)\b"),
 }
 _HEADINGS = {
     Doubt.CERTAIN: re.compile(
-        r"排[行名]|[热熱日周週月击擊读讀论論气氣闻聞]榜|榜[单單]$|[热熱][门門文搜帖读讀评評]|最[多热熱受]|人[气氣]|猜[你您]|都在[看读讀]"
-        r"|[你您](可能|[还還]|也)|(其[他它]|[别別]的)([频頻]道|[栏欄]目|版[块塊])|全站|^[广廣]告|^(商[业業])?推[广廣]|[赞贊]助|友情|合作伙伴"
-        r"|top ?\d|most |popular|trending|sponsor",
+        r"排[行名]|[热熱日周週月击擊读讀论論气氣闻聞]榜|榜[单單]$|[热熱]([门門文搜帖读讀评評议議]|新[闻聞])|最[多热熱受]|人[气氣]|猜[你您]|都在[看读讀]"
+        r"|[你您](可能|[还還]|也)|(其[他它]|[别別]的)([频頻]道|[栏欄]目|版[块塊])|全站|^[广廣]告|^(商[业業])?推[广廣]"
+        r"|[赞贊]助|友情|合作伙伴|top ?\d|most |popular|trending|sponsor",
         re.I,
     ),
     Doubt.STRONG: re.compile(

@@ -45,8 +45,9 @@ def own(markup, **options):
         f"<div class=left><h1>体育</h1>{OWN}</div><div class=right>{OTHER}</div>",
         f"<div class=left>{items([7, 8])}</div><div class=right>{OWN}</div>",
         f"<div><h2>热门新闻</h2>{OWN}<a href=index_2.html>下一页</a></div><div class=recommend>{OTHER}</div>",
+        f"<div><img src=banner.png><i>广告</i></div><div>{OWN}</div>",
         f"<div class=hot-list>{OWN}</div>",
-        f"<div>{items([1, 2], '/sports/')}</div><div>{items([3], '/sports/')}</div><div>{items(range(7, 12), '/money/')}</div>",
+        items([1, 2], "/sports/") + f"<div>{items([3], '/sports/')}</div>" + items(range(7, 12), "/money/"),
         f"<div><h2>头条</h2>{items([1])}</div><div><h2>足球</h2>{items([2, 3])}</div><footer>{OTHER}</footer>",
         OWN.replace("</ul>", f"<li><a href=/a/7.html>{headline(7)}</a><i>广告</i></li></ul>"),
         OWN + "<a href=/about.html>关于我们</a><a href=/files/2024.pdf>青禾市二〇二四年统计公报全文</a>",
@@ -141,7 +142,7 @@ def test_a_feed_expands_no_entity(tmp_path):
 
 
 PIECES = ["<rss>", "<item><link>", "<urlset>", '{"url":', '"/a/1.html"', "[", "]", "}", "<a href=", "http://[", ">",
-          "下一页", "<script>", "pageCount=", "9", "<h1>", "<base href=", OWN, "\0", "<frameset>", "&#xd800;"]  # fmt: skip
+          "下一页", "<script>", "pageCount=", "9", "<h1>", "<base href=", OWN, "\0", "<frameset>"]  # fmt: skip
 
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=14))

@@ -112,7 +112,8 @@ def _store(articles: list[tuple[Tally, Finding]]) -> None:
 
 
 def _record(batch: list[tuple[Tally, Event]]) -> None:
-    findings, claims, bookmarks, fruitful = [], defaultdict(list), {}, set()
+    findings, bookmarks, fruitful = [], {}, set()
+    claims: dict[int, list[str]] = defaultdict(list)
     for tally, event in batch:
         source_id = tally.source.pk
         if isinstance(event, Bookmark):

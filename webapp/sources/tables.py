@@ -104,7 +104,7 @@ def _save(source: Source, cells: dict[str, str]) -> Source:
 def parse_setting(column: str, cell: str) -> Any:
     word = "".join(unicodedata.normalize("NFKC", cell).split()).lower()
     if column == "delay":
-        if number := re.fullmatch(r"(\d*[.,]?\d+(?:e-?\d+)?)(s|秒)?", word):
+        if number := re.fullmatch(r"(\d*[.,]?\d+(?:e[-+]?\d+)?)(s|秒)?", word):
             return float(number[1].replace(",", "."))
         raise InputError("the delay must be a number of seconds, not {value}", value=cell[:50])
     choices: dict[Any, list[str]] = SCHEDULES if column == "schedule" else _SWITCHES

@@ -81,7 +81,7 @@ def test_a_preview_shows_articles_and_reasons_and_stores_nothing(website, db):
     url = website.publish("/sports/", range(25), side=side)
     found = preview(Source(url=url, category=category_named("体育"), intranet=True, delay=0))
     assert (len(found.articles), len(found.links), found.problem) == (4, 10, None)
-    assert [(len(skipped.links), "side bar" in str(skipped.reason)) for skipped in found.skipped][0] == (2, True)
+    assert [(len(skipped.links), "side bar" in str(skipped.reason)) for skipped in found.skipped] == [(2, True)]
     assert found.feeds == [f"{website.url}/feed"]
     assert (Page.objects.count(), Visit.objects.count(), Source.objects.count()) == (0, 0, 0)
     assert "private network" in str(preview(Source(url=url)).problem)
@@ -99,7 +99,8 @@ def test_an_export_imports_back_the_same_and_runs_no_formula(db):
 
 
 def test_a_table_as_excel_saves_it(db):
-    table = "来源清单\n\n网址;类别;内网;延迟;频率\nEXAMPLE.cn/体育;体育;是;0,5;每天\n;;;;\nb.cn;;也许;;\n;财经;;;\nc.cn;;;;\nc.cn;甲;;;\n"
+    table = "来源清单\n\n网址;类别;内网;延迟;频率\nEXAMPLE.cn/体育;体育;是;0,5;每天\n"
+    table += ";;;;\nb.cn;;也许;;\n;财经;;;\nc.cn;;;;\nc.cn;甲;;;\n"
     problems = imported(table.encode("gbk"))
     assert [problem.partition(":")[0] for problem in problems] == [f"sources.csv, line {n}" for n in (6, 7, 9)]
     first, second = Source.objects.all()
