@@ -38,9 +38,11 @@ def _in_python(tree: ast.Module, errors: set[str]) -> Iterator[str]:
     for node in ast.walk(tree):
         match node:
             # `super().__init__("…")` and `type(error)("…")` make errors too.
-            case ast.Call(func=function, args=[ast.Constant(value=str(text)), *_]) if (
-                _name(function) in {*FUNCTIONS, *errors, "__init__"} or ast.unparse(function).startswith("type(")
-            ):
+            case ast.Call(func=function, args=[ast.Constant(value=str(text)), *_]) if _name(function) in {
+                *FUNCTIONS,
+                *errors,
+                "__init__",
+            } or ast.unparse(function).startswith("type("):
                 yield text
 
 

@@ -81,7 +81,9 @@ class Report:
     def mistakes(self) -> list[tuple[str, str, Cell]]:
         """The fullest cells off the diagonal, each after the names of its row and column."""
         table = self.scores["confusion"]
-        filled = ((pages, row, column) for row, cells in enumerate(table) for column, pages in enumerate(cells) if pages)
+        filled = (
+            (pages, row, column) for row, cells in enumerate(table) for column, pages in enumerate(cells) if pages
+        )
         fullest = nlargest(LISTED_MISTAKES, (place for place in filled if place[1] != place[2]))
         cells = [self._cell(row, column) for _pages, row, column in fullest]
         return [(self.name(cell.truth), self.name(cell.predicted), cell) for cell in cells]

@@ -28,13 +28,17 @@ class Side:
         return f"{_('Version %(number)s') % {'number': self.version.pk}} · {self.protocol.label}"
 
 
+def _f1(version: ModelVersion, protocol: Protocol) -> float | None:
+    return version.scores[protocol]["macro"]["f1"] if protocol in version.scores else None
+
+
 @reading
 def versions(request: HttpRequest) -> HttpResponse:
     leaf = paginate(request, VERSIONS.defer("coverage"), 20)
-    rows = [(version, [version.scores.get(protocol) for protocol in Protocol]) for version in leaf.rows]
+    rows = [(version, {protocol: version.scores.get(protocol) for protocol in Protocol}) for version in leaf.rows]
     series = [
-        Series(str(protocol.label), COLOURS[protocol], [row[at] and row[at]["macro"]["f1"] for _v, row in rows[::-1]])
-        for at, protocol in enumerate(Protocol)
+        Series(str(protocol.label), COLOURS[protocol], [_f1(version, protocol) for version in leaf.rows[::-1]])
+        for protocol in Protocol
     ]
     labels = [f"v{version.pk}" for version in leaf.rows[::-1]]
     chart = Chart("lines", _("Macro F1 across versions"), labels, [line for line in series if any(line.values)])

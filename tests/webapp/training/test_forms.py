@@ -1,0 +1,110 @@
+"""Categorizing and retraining through the site's forms."""
+
+import csv
+import io
+
+import pytest
+from openpyxl import load_workbook
+
+from classify.limits import MAX_DOCUMENT_BYTES
+from classify.methods import CLASSIFIERS, FEATURES, Recipe
+from tests.archive import fill, text_on, train
+from tests.site import html, texts, upload, visitor
+from webapp.demo.site import serve
+from webapp.jobs.models import Job
+from webapp.pages.models import Page
+from webapp.sources.editing import add_source
+from webapp.throttling import RATES, Rate
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture
+def admin():
+    fill()
+    train()
+    return visitor()
+
+
+def test_text_or_a_file_gets_top_categories_and_deciding_words(admin):
+    page = f"<html><title>新闻</title><p>{text_on('财经', 50)}</p>"
+    for fields in ({"text": text_on("财经", 50)}, {"text": page}, {"file": upload("a.htm", page, "gbk")}):
+        response = admin.post("/categorize/", fields)
+        assert texts(response, "#answer .figure") == ["财经"]
+        assert len(texts(response, "#answer .bars li")) == 3
+        assert texts(response, ".excerpt mark") and "<p>" not in texts(response, ".excerpt")[0]
+    assert texts(admin.post("/categorize/", {"text": "Wholly foreign words."}), "#answer .figure") == ["None of these"]
+    assert Page.objects.count() == 36
+
+
+def test_an_address_on_loopback_is_refused_until_its_server_is_an_intranet_source(admin, request):
+    server = serve()
+    request.addfinalizer(server.shutdown)
+    site = f"http://127.0.0.1:{server.server_port}"
+    assert "private network" in texts(admin.post("/categorize/", {"url": f"{site}/sports/1001.html"}), ".errorlist")[0]
+    add_source(f"{site}/sports/", intranet=True)
+    response = admin.post("/categorize/", {"url": f"{site}/sports/1001.html"})
+    assert texts(response, "#answer .bars li span")[0] == "体育"
+
+
+def test_what_cannot_be_categorized_is_explained(admin, monkeypatch):
+    for fields, cause in [
+        ({}, "just one"),
+        ({"text": "比赛", "url": "news.test"}, "just one"),
+        ({"url": "javascript:alert(1)"}, "address"),
+        ({"file": upload("a.csv", "text\n比赛\n银行")}, "several pages"),
+        ({"file": upload("a.pdf", "%PDF")}, "cannot be read"),
+        ({"file": upload("a.txt", "x" * (MAX_DOCUMENT_BYTES + 1))}, "limit of 16 MB"),
+    ]:
+        assert cause in texts(admin.post("/categorize/", fields), ".errorlist")[0]
+    monkeypatch.setitem(RATES, "categorize", Rate(1, 60))
+    assert [admin.post("/categorize/", {"text": "比赛"}).status_code for _ in range(2)] == [200, 429]
+
+
+def test_a_table_comes_back_with_every_row_and_cell(admin):
+    table = f"报表\n备注,正文\n=1+1,{text_on('体育', 50)}\n空的,\n乙,{text_on('健康', 50)}\n"
+    response = admin.post("/categorize/table/", {"file": upload("表.csv", table, "gbk"), "format": "csv"})
+    header, *rows = csv.reader(io.StringIO(response.getvalue().decode("utf-8-sig")))
+    assert header[:3] == ["备注", "正文", "Menlei's category"]
+    assert [(row[0], row[2]) for row in rows] == [("'=1+1", "体育"), ("空的", ""), ("乙", "健康")]
+    assert "line 4" in rows[1][-1]
+    response = admin.post("/categorize/table/", {"file": upload("表.csv", table), "format": "xlsx"})
+    assert load_workbook(io.BytesIO(response.getvalue())).active["C4"].value == "健康"
+
+
+@pytest.mark.parametrize(("table", "cause"), [("a,b\n1,2", "no header row"), ("text\n比赛\n甲,乙", "would be lost")])
+def test_a_table_is_refused_rather_than_cut(admin, table, cause):
+    response = admin.post("/categorize/table/", {"file": upload("a.csv", table), "format": "csv"})
+    assert cause in texts(response, ".errorlist")[0]
+
+
+def test_the_retrain_form_sets_all_of_a_recipe_and_then_starts_from_it():
+    fill(4)
+    client = visitor()
+    fields = {"features": "vprs", "classifier": "svdd", "tokens": "words", "exclude_units": "byline，front/notes"}
+    fields |= {"features.alpha": "0.9", "classifier.kernel": "linear", "user_words": "主场赛季"}
+    assert "alpha must be" in texts(client.post("/admin/retrain/", fields | {"features.alpha": "7"}), ".errorlist")[0]
+    client.post("/admin/retrain/", fields | {"dictionary": upload("词.txt", "上市贷款 3 n\n医院疫苗体检", "gbk")})
+    recipe = Job.objects.get().arguments["recipe"]
+    params, words = {"alpha": 0.9, "kernel": "linear"}, ["主场赛季", "上市贷款", "医院疫苗体检"]
+    assert Recipe.from_json(recipe) == Recipe("vprs", "svdd", "words", params, words, ["byline", "front/notes"])
+    train(**recipe)
+    assert html(client.get("/admin/retrain/")).css_first("[name='features.alpha']").attrs["value"] == "0.9"
+    assert texts(client.get("/admin/retrain/?defaults"), "#method [selected]")[0].startswith("combined")
+
+
+def test_every_method_offers_its_parameters():
+    client = visitor()
+    for features, classifier in zip(FEATURES, [*CLASSIFIERS] * len(FEATURES), strict=False):
+        response = client.get("/admin/retrain/", {"features": features, "classifier": classifier})
+        offered = [field.attrs["name"] for field in html(response).css("[name]")]
+        assert offered == list(Recipe(features, classifier).parameters())
+
+
+def test_retraining_with_too_little_says_what_is_missing():
+    fill(3, ["体育"])
+    assert (
+        "second category"
+        in texts(visitor().post("/admin/retrain/", {"features": "tfidf", "classifier": "svm"}), ".notice")[0]
+    )
+    assert not Job.objects.exists()
