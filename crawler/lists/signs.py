@@ -28,8 +28,8 @@ _TAGS = {
 }
 _NAMES = {
     Doubt.CERTAIN: re.compile(
-        r"(?<!with )(?<!has )(?<!no )(?<!is )\b(foot(er)?|copyright|a?side(bar|r|box)?|\w*rank(ing|list)?s?|paihang\w*|phb?"
-        r"|most ?(read|view|pop)\w*|popular|trending|top ?10|sponsor\w*)\b"
+        r"(?<!with )(?<!has )(?<!no )(?<!is )\b(foot(er)?|copyright|a?side(bar|r|box)?"
+        r"|\w*rank(ing|list)?s?|paihang\w*|phb?|most ?(read|view|pop)\w*|popular|trending|top ?10|sponsor\w*)\b"
     ),
     Doubt.STRONG: re.compile(
         r"\b(\w*nav(bar|igation)?|menu|ads?|adv(ert\w*)?|guanggao|promo\w*|ticker|marquee|suggest\w*|cross\w*|relat\w+)\b"
