@@ -1,7 +1,6 @@
 """Rate limits for the site and the API, counted in each web process's memory. docs/api.md states them."""
 
 import math
-import secrets
 import threading
 from contextlib import suppress
 from ipaddress import IPv6Address, ip_address, ip_network
@@ -84,10 +83,10 @@ def requester(request: HttpRequest) -> str:
 
 
 def _login_counters(request: HttpRequest, username: str) -> dict[Kind, str]:
-    """A browser that has signed in to the account before has a counter of its own, which no stranger can use up."""
+    """Browsers that have signed in to the account before share a counter, which no stranger can use up."""
     account, address = username.casefold(), _address(request)
-    if browser := request.get_signed_cookie(_BROWSER_COOKIE, None, salt=username, max_age=_YEAR):
-        return {"login": browser}
+    if request.get_signed_cookie(_BROWSER_COOKIE, None, salt=username, max_age=_YEAR):
+        return {"login": f"known {account}"}
     return {"login": f"{address} {account}", "login_address": address, "login_account": account}
 
 
@@ -101,7 +100,7 @@ def note_login(request: HttpRequest, response: HttpResponseBase, username: str) 
     _spend(_login_counters(request, username), -1)
     response.set_signed_cookie(
         _BROWSER_COOKIE,
-        secrets.token_hex(8),
+        "known",
         salt=username,
         max_age=_YEAR,
         secure=request.is_secure(),

@@ -8,7 +8,7 @@ from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
 class Request(WSGIRequest):
     """Always read as UTF-8. Django acts on a Content-Type's charset before any error handler is in place."""
 
-    encoding = property(lambda self: None, lambda self, charset: None)  # type: ignore[assignment]
+    encoding = property(lambda self: None, lambda self, charset: None)
 
     def __init__(self, environ: dict[str, Any]) -> None:
         try:

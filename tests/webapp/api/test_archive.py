@@ -110,6 +110,9 @@ def test_a_training_is_followed_to_its_metrics(transactional_db, api):
     scores = metrics["scores"][metrics["protocol"]]
     assert (scores["n"], scores["macro"]["f1"]) == (len(labelled), metrics["macro_f1"])
     assert api("GET /models")["items"][0].items() < metrics.items()
+    assert api("GET /metrics/drift") == {"model": metrics["id"], "scores": None}
+    fill(2, start=50)
+    assert api("GET /metrics/drift")["scores"]["n"] == 6
 
 
 def test_lists_make_a_constant_number_of_queries(trained, api):

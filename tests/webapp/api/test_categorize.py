@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from classify.document import Document
@@ -5,6 +7,7 @@ from tests.archive import fill, text_on, train
 from webapp import throttling
 from webapp.pages import categories
 from webapp.sources.editing import add_source
+from webapp.training import submissions
 from webapp.training.active import require_model
 
 SPORT, FINANCE = text_on("体育", 77), text_on("财经", 77)
@@ -31,7 +34,7 @@ def test_every_format_gets_the_models_own_answer(trained, api, article):
         saved = api.post(
             "/api/categorize/file?explain=1", article.encode(encoding), "application/x-www-form-urlencoded"
         )
-        assert saved.json() == page, encoding
+        assert saved.json() == page | {"url": None}, encoding
 
     assert "only one" in api("POST /categorize", 422, text=SPORT, html=article)["message"]
     assert "no text" in api("POST /categorize", 422, text=" \n")["message"]
@@ -59,9 +62,14 @@ def test_a_private_address_needs_an_administrator_and_an_intranet_source(trained
     add_source(f"{site.url}/news/", intranet=True)
     assert "private network" in api_as("editor")("POST /categorize", 422, url=url)["message"]
     assert site.requests == []
-    assert api("POST /categorize", url=url)["label"] == "体育"
+    assert api("POST /categorize", url=f"{url}?utm_source=x").items() >= {"label": "体育", "url": url}.items()
     assert "HTTP 404" in api("POST /categorize", 422, url=f"{site.url}/missing")["message"]
     assert "Only HTTP" in api("POST /categorize", 422, url="ftp://127.0.0.1/")["message"]
+
+
+def test_downloads_cannot_take_every_thread(trained, api, site, monkeypatch):
+    monkeypatch.setattr(submissions, "_downloads", threading.Semaphore(0))
+    assert api("POST /categorize", 429, url=site.url)["code"] == "rate_limited"
 
 
 def test_no_answer_is_stale(trained, api):

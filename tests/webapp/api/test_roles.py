@@ -18,6 +18,7 @@ ROUTES = {
     "GET /models": ("reader", None),
     "GET /models/{version}": ("reader", None),
     "GET /metrics": ("reader", None),
+    "GET /metrics/drift": ("reader", None),
     "DELETE /pages/{page_id}": ("editor", None),
     "PUT /pages/{page_id}/label": ("editor", {"category": "财经"}),
     "GET /labels": ("editor", None),

@@ -1,5 +1,5 @@
 from io import BytesIO
-from typing import Annotated, Any, Self
+from typing import Annotated, NamedTuple, Self
 
 from django.http import HttpRequest
 from ninja import Router
@@ -45,7 +45,7 @@ class Submission(Input):
 
     def original(self) -> Original | None:
         """None if it is to be downloaded."""
-        format = next((name for name in _FORMATS if getattr(self, name)), "text")
+        format: Format = next((name for name in _FORMATS if getattr(self, name)), "text")
         content = getattr(self, format) or ""
         return None if self.url and not content else submissions.text_original(content, format, self.title or "")
 
@@ -83,6 +83,7 @@ class Answer(Output):
     accepted: bool = Field(description="False means “none of these”.")
     top: list[Candidate]
     words: list[Word] | None = Field(description="The deciding words, if `explain` was set.")
+    url: str | None = Field(description="For a page that was downloaded, its address after any redirect.")
     title: str
     kind: str = Field(description="`article`, or `other` for a list, home or error page.")
     model: int = Field(description="The version that answered.")
@@ -97,6 +98,12 @@ class Answers(Output):
     items: list[Answer | Refusal] = Field(description="One for each item, in order.")
 
 
+class Read(NamedTuple):
+    id: str | int | None
+    document: Document
+    url: str | None = None
+
+
 def _model() -> ActiveModel:
     try:
         return require_model()
@@ -104,29 +111,29 @@ def _model() -> ActiveModel:
         raise HttpError(409, str(error)) from None
 
 
-def _read(request: HttpRequest, model: ActiveModel, item: Submission, original: Original | None) -> Document:
+def _read(request: HttpRequest, model: ActiveModel, item: Submission, original: Original | None) -> Read:
     if original:
-        return submissions.parse(original, model.needs_units)
-    return submissions.read_url(request, item.url or "", units=model.needs_units)[0]
+        return Read(item.id, submissions.parse(original, model.needs_units), item.url)
+    return Read(item.id, *submissions.read_url(request, item.url or "", units=model.needs_units))
 
 
-def _answers(model: ActiveModel, pages: list[tuple[Any, Document]], explain: bool) -> list[Answer]:
-    """Each page comes with the caller's id for it."""
-    answers = categorizing.categorize(model, [document for _, document in pages], explain)
+def _answers(model: ActiveModel, pages: list[Read], explain: bool) -> list[Answer]:
+    answers = categorizing.categorize(model, [page.document for page in pages], explain)
     return [
         Answer(
-            id=reference,
+            id=page.id,
             label=answer.category.name if answer.category else None,
             confidence=answer.confidence,
             known=answer.known,
             accepted=answer.accepted,
             top=[Candidate(label=category.name, probability=share) for category, share in answer.top],
             words=[Word(word=word, weight=weight) for word, weight in answer.words] if explain else None,
-            title=document.headline,
-            kind=document.kind,
+            url=page.url,
+            title=page.document.headline,
+            kind=page.document.kind,
             model=model.number,
         )
-        for (reference, document), answer in zip(pages, answers, strict=True)
+        for page, answer in zip(pages, answers, strict=True)
     ]
 
 
@@ -136,7 +143,7 @@ def categorize(request: HttpRequest, body: Single) -> Answer:
     model = _model()
     if original := body.original():
         submissions.charge(request, [original])
-    return _answers(model, [(body.id, _read(request, model, body, original))], body.explain)[0]
+    return _answers(model, [_read(request, model, body, original)], body.explain)[0]
 
 
 @router.post("/categorize/batch", response=Answers)
@@ -149,7 +156,7 @@ def categorize_batch(request: HttpRequest, body: Batch) -> Answers:
     pages, refusals = [], {}
     for position, (item, original) in enumerate(zip(body.items, originals, strict=True)):
         try:
-            pages.append((item.id, _read(request, model, item, original)))
+            pages.append(_read(request, model, item, original))
         except InputError as error:
             refusals[position] = Refusal(id=item.id, error=problem_from(error))
     answers = iter(_answers(model, pages, body.explain))
@@ -170,4 +177,4 @@ def categorize_file(request: HttpRequest, explain: bool = False) -> Answer:
     read = parse_entry(Entry("The file", original), content_type="", keep_originals=False, units=model.needs_units)
     if isinstance(read, Message):
         raise InputError(read.template, **read.values)
-    return _answers(model, [(None, read.document)], explain)[0]
+    return _answers(model, [Read(None, read.document)], explain)[0]

@@ -26,7 +26,7 @@ router = Router()
 class CrawlOrder(Input):
     model_config = ConfigDict(json_schema_extra={"examples": [{}]})
 
-    sources: list[Id] | None = Field(None, max_length=1000, description="By default, every enabled source.")
+    sources: list[Id] | None = Field(default=None, max_length=1000, description="By default, every enabled source.")
 
 
 class TrainingOrder(Input):
@@ -34,12 +34,12 @@ class TrainingOrder(Input):
 
     model_config = ConfigDict(json_schema_extra={"examples": [{}]})
 
-    features: str = Field(Recipe.features, json_schema_extra={"enum": [*FEATURES]})
-    classifier: str = Field(Recipe.classifier, json_schema_extra={"enum": [*CLASSIFIERS]})
+    features: str = Field(default=Recipe.features, json_schema_extra={"enum": [*FEATURES]})
+    classifier: str = Field(default=Recipe.classifier, json_schema_extra={"enum": [*CLASSIFIERS]})
     tokens: Literal["words", "chars"] | None = None
-    params: dict[Word, bool | int | float | Word] = Field({}, max_length=50)
-    user_words: list[Word] = Field([], max_length=50_000, fail_fast=True)
-    exclude_units: list[Word] = Field([], max_length=100)
+    params: dict[Word, bool | int | float | Word] = Field(default={}, max_length=50)
+    user_words: list[Word] = Field(default=[], max_length=50_000, fail_fast=True)
+    exclude_units: list[Word] = Field(default=[], max_length=100)
 
 
 class JobQuery(Paging):

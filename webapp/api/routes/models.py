@@ -13,6 +13,7 @@ from webapp.api.routes.jobs import JobState
 from webapp.api.shapes import Listing, Moment, Output, Paging, Shown
 from webapp.jobs.models import Job
 from webapp.training.models import ModelFile, ModelVersion, Protocol
+from webapp.training.new_pages import drift
 from webapp.training.refiling import switch_to
 
 _VERSIONS = ModelVersion.objects.annotate(kept=Exists(ModelFile.objects.filter(version=OuterRef("pk"))))
@@ -42,6 +43,11 @@ class Metrics(Version):
     coverage: list[CoveragePoint] = Field(description="Precision against coverage, as the threshold moves.")
 
 
+class Drift(Output):
+    model: int
+    scores: Scores | None = Field(description="Null until a page has been labelled since the training.")
+
+
 @router.get("/models", response=Listing[Version], auth=READER)
 def list_models(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
     """Every version with its headline scores, the latest first."""
@@ -66,3 +72,10 @@ def get_metrics(request: HttpRequest) -> ModelVersion:
     if version := _VERSIONS.filter(active=True).first():
         return version
     raise Http404("There is no model yet")
+
+
+@router.get("/metrics/drift", response=Drift, auth=READER)
+def get_drift(request: HttpRequest) -> dict[str, Any]:
+    """The scores of the active model on the pages that were labelled after it was trained."""
+    found = drift(version := get_metrics(request))
+    return {"model": version.pk, "scores": found and found.outcome.report.scores}
