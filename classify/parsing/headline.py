@@ -63,7 +63,9 @@ def _overlap(line: str, title: str) -> float:
 def _names_site(text: str, metadata: Metadata) -> bool:
     if text in (metadata.site, metadata.channel) or (len(text) > 2 and text in metadata.imprint):
         return True
-    return len(text) < 13 and text != metadata.headline and bool(_SITE_NAME.fullmatch(text))
+    # A headline too may end in 学院 or 网, but then the title opens with it and goes on to the site.
+    opens_title = len(text) > 7 and metadata.title.startswith(text) and text != metadata.title
+    return len(text) < 13 and not opens_title and text != metadata.headline and bool(_SITE_NAME.fullmatch(text))
 
 
 def _heading_weight(line: Line) -> float:

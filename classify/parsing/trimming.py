@@ -8,6 +8,7 @@ from classify.parsing.prose import Prose, is_link, is_sentence
 
 #: How much text may stand before the last byline, and after the first credit.
 _OPENING, _CLOSING = 40, 300
+_OWN_LINK = re.compile(r"://|^附件|\.(?:docx?|xlsx?|pptx?|pdf|wps|zip|rar)$")
 _EVENT = re.compile(r"(?!.*(?:[来來]源|作者|[发發][布佈表]|更新|[点點][击擊]|[浏瀏][览覽]|http))\D")
 
 
@@ -59,8 +60,8 @@ def _is_cell(line: Line) -> bool:
 
 
 def _is_link_elsewhere(prose: Prose, line: Line) -> bool:
-    """A line that is one link, but not a table's cell or an address that the article spells out."""
-    if not is_link(line) or len(line.text) - line.linked >= 15 or "://" in line.text:
+    """A line that is one link, but not a table's cell, an attachment or an address that the article spells out."""
+    if not is_link(line) or len(line.text) - line.linked >= 15 or _OWN_LINK.search(line.text):
         return False
     return not (row := line.row) or line.linked > 12 or prose.amount(row.start, row.end) < 1
 

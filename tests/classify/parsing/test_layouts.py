@@ -1,5 +1,7 @@
 """Model-written pages in the shapes that different kinds of Chinese site use."""
 
+import re
+
 import pytest
 
 from classify.errors import InputError
@@ -21,7 +23,8 @@ OTHERS = "".join(
     f'<li><a href="/{n}">第{n}届全民健身运动会在滨江新区顺利闭幕</a><span>2021-03-1{n}</span></li>' for n in range(8)
 )
 FOOT = "<div>主办单位：临江市人民政府办公室 地址：临江市中山路一号，邮编：100000 临ICP备000号</div>"
-COMMENT = "这个消息真是太好了，我家附近一直没有可以打球的地方，孩子放学以后只能待在家里，希望工程能够按时完工，也希望以后有人维护。"
+COMMENT = "这个消息真是太好了，我家附近一直没有可以打球的地方，孩子放学以后只能待在家里，希望按时完工。"
+TOP = f"<h1>{HEADLINE}</h1><div>2024-03-05</div>"
 
 
 def page(body, title=f"{HEADLINE}_本地要闻_临江网", head=""):
@@ -57,9 +60,10 @@ LAYOUTS = {
         "<a href='/'>返回首页</a></td></tr></table>"
     ),
     "blog with long comments": page(
-        f"<article class='post tag-sport'><header><h1><a href='/p'>{HEADLINE}</a></h1><time>2024年3月5日</time></header>"
+        f"<article class='post tag-sport'><header><h1><a href='/p'>{HEADLINE}</a></h1>"
+        f"<time>2024年3月5日</time></header>"
         f"<div class='entry-content'>{PARAGRAPHS}<div class='sharedaddy'>分享此文：微博</div></div></article>"
-        f"<div id='comments'>{f'<div><b>读者</b> 2024年4月1日 08:00<p>{COMMENT}</p><p>{COMMENT}</p></div>' * 9}</div>"
+        f"<div id='comments'>{f'<div>读者 2024年4月1日 08:00<p>{COMMENT}<p>{COMMENT}</div>' * 9}</div>"
     ),
     "unnamed comments": page(
         f"<div><h1>{HEADLINE}</h1><div>2024-03-05 10:20</div><div>{PARAGRAPHS}</div><h3>网友评论</h3>"
@@ -73,33 +77,28 @@ LAYOUTS = {
         title="",
     ),
     "e-edition": page(
-        f"<table><tr><td>2024年3月5日 星期二</td><td><a href='/p'>上一期</a></td></tr></table><ul>{OTHERS}</ul>"
+        f"<table><tr><td>2024年3月5日 星期二</td><td><a href='/p'>上一期</a></table><ul>{OTHERS}</ul>"
         f"<div><h1>{HEADLINE}</h1><div><founder-content>{PARAGRAPHS}</founder-content></div></div>",
         title="临江日报数字报",
     ),
     "advertisements and links between paragraphs": page(
-        f"<h1>{HEADLINE}</h1><time>2024/03/05 10:20</time><div><p>{TEXT[0]}</p><div class='ad'>全場家電限時八折，快來選購！</div>"
+        f"<h1>{HEADLINE}</h1><time>2024/03/05 10:20</time><div><p>{TEXT[0]}</p>"
+        "<div class='ad'>全場家電限時八折，快來選購！</div>"
         f"<p>延伸閱讀：</p><p><a href='/1'>海灣邨街市翻新完成重新開放</a></p><p>{TEXT[1]}</p><p>{TEXT[2]}</p></div>"
     ),
     "text in several blocks": page(
-        f"<h1>{HEADLINE}</h1><div>2024-03-05</div><div><div class='part'><p>{TEXT[0]}</p></div><div><ul>{OTHERS}</ul></div>"
+        f"{TOP}<div><div class='part'><p>{TEXT[0]}</p></div><div><ul>{OTHERS}</ul></div>"
         f"<div class='part'><p>{TEXT[1]}</p><p>{TEXT[2]}</p></div></div>"
     ),
-    "one div a paragraph": page(
-        f"<h1>{HEADLINE}</h1><div>2024-03-05</div><div>{''.join(f'<div>{t}</div>' for t in TEXT)}</div>"
-    ),
-    "body shown by a script": page(
-        f"<h1>{HEADLINE}</h1><div>2024-03-05</div><div style='display:none'>{PARAGRAPHS}</div>"
-    ),
+    "one div a paragraph": page(f"{TOP}<div>{''.join(f'<div>{t}</div>' for t in TEXT)}</div>"),
+    "body shown by a script": page(f"{TOP}<div style='display:none'>{PARAGRAPHS}</div>"),
     "hidden words against copying": page(
-        f"<h1>{HEADLINE}</h1><div>2024-03-05</div><div>"
-        + PARAGRAPHS.replace("，", "，<span style='DISPLAY: none'>x9临江网</span>")
-        + "</div>"
+        f"{TOP}<div>" + PARAGRAPHS.replace("，", "，<span style='DISPLAY: none'>x9临江网</span>") + "</div>"
     ),
     "unclosed link above the text": page(
         f"<h1>{HEADLINE}</h1><div>2024-03-05 <a name=top></div><div>{PARAGRAPHS}</div>"
     ),
-    "a thousand levels": page(f"<h1>{HEADLINE}</h1><div>2024-03-05</div>{'<div>' * 1000}{PARAGRAPHS}{'</div>' * 1000}"),
+    "a thousand levels": page(f"{TOP}{'<div>' * 1000}{PARAGRAPHS}{'</div>' * 1000}"),
     "headline also in a list of the most read": page(
         f"<ul><li><a href='/x'>{HEADLINE}</a> 2020-01-01</li>{OTHERS}</ul><div><div>{HEADLINE}</div>"
         f"<div>2024-03-05</div><div>{PARAGRAPHS}</div></div>"
@@ -160,14 +159,14 @@ def test_pages_that_are_no_article(name):
 
 @pytest.mark.parametrize("title", [f"{HEADLINE}_临江网", "临江市人民政府"])
 def test_a_one_sentence_notice_is_an_article(title):
-    body = f"<div><h1>{HEADLINE}</h1><div>发布时间：2024-03-05</div><p>建设名单现予公布，详见附件。</p></div><ul>{OTHERS}</ul>"
-    document = parse_html(page(body, title))
+    body = f"<h1>{HEADLINE}</h1><div>发布时间：2024-03-05</div><p>建设名单现予公布，详见附件。</p>"
+    document = parse_html(page(f"<div>{body}</div><ul>{OTHERS}</ul>", title))
     assert (document.kind, document.paragraphs) == ("article", ["建设名单现予公布，详见附件。"])
 
 
 def test_a_notice_keeps_its_table_and_its_own_dates():
     rows = "".join(f"<tr><td>{n}</td><td><p>滨江{n}号公园</p></td><td>来源</td></tr>" for n in range(3))
-    body = f"<h1>{HEADLINE}</h1><div>2024-03-05</div><div><p>时间：2024年4月1日 14:00</p><p>{TEXT[0]}</p><table>{rows}</table></div>"
+    body = f"{TOP}<div><p>时间：2024年4月1日 14:00</p><p>{TEXT[0]}</p><table>{rows}</table></div>"
     document = parse_html(page(body))
     assert document.paragraphs == ["时间：2024年4月1日 14:00", TEXT[0], *(f"{n} 滨江{n}号公园 来源" for n in range(3))]
     assert str(document.published)[:10] == "2024-03-05"
@@ -184,9 +183,33 @@ def test_an_article_about_copyright_and_apps_loses_nothing():
     assert parse_html(page(f"<h1>{HEADLINE}</h1><div><p>{'</p><p>'.join(text)}</p></div>")).paragraphs == text
 
 
+@pytest.mark.parametrize(
+    "last",
+    [
+        "市民扫一扫场地门口的标牌，就能预约。",
+        "上一篇文章谈过选址，这里不再重复。",
+        "公司声明：工程不会延期。",
+        "附件：<a href='/a.xlsx'>建设名单.xlsx</a>",
+    ],
+)
+def test_a_last_line_that_only_resembles_furniture_stays(last):
+    document = parse_html(page(f"<h1>{HEADLINE}</h1><div>{PARAGRAPHS}<p>{last}</p></div>"))
+    assert document.paragraphs == [*TEXT, re.sub("<.*?>", "", last)]
+
+
+def test_a_headline_may_end_like_a_sites_name():
+    markup = page(f"<h1>校领导走访体育学院</h1><div>{PARAGRAPHS}</div>", title="校领导走访体育学院-临江大学")
+    assert parse_html(markup).headline == "校领导走访体育学院"
+
+
+def test_a_credit_in_the_byline_does_not_end_the_page():
+    body = f"<h1>{HEADLINE}</h1><div>2024-03-05 责任编辑：小林</div>{MENU * 4}<div>{PARAGRAPHS}</div>"
+    assert parse_html(page(f"{body}<div>责任编辑：小林</div><ul>{OTHERS * 9}</ul>")).paragraphs == TEXT
+
+
 def test_decoy_dates_leave_the_date_unknown():
-    body = f"<div>2024年9月1日 星期日</div><h1>{HEADLINE}</h1><div>{PARAGRAPHS}<p>本办法自2024年5月1日起施行。</p></div><ul>{OTHERS}</ul>"
-    assert parse_html(page(body)).published is None
+    body = f"<div>2024年9月1日 星期日</div><h1>{HEADLINE}</h1><div>{PARAGRAPHS}<p>自2024年5月1日起施行。</div>"
+    assert parse_html(page(f"{body}<ul>{OTHERS}</ul>")).published is None
 
 
 def test_every_field_is_filled_and_none_names_the_site():

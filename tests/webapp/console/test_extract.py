@@ -1,6 +1,7 @@
 import json
 
-PAGE = "<title>泳馆暑期免费开放_青禾网</title><h1>泳馆暑期免费开放</h1><div>2024-07-01 08:00</div><p>五家场馆每天上午向中小学生开放。</p>"
+PAGE = "<title>泳馆暑期免费开放_青禾网</title><h1>泳馆暑期免费开放</h1>"
+PAGE += "<div>2024-07-01 08:00</div><p>五家场馆每天上午向中小学生开放。</p>"
 
 
 def test_extract_prints_one_line_of_json_for_each_page(menlei, tmp_path):
