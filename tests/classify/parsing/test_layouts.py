@@ -70,7 +70,8 @@ LAYOUTS = {
         f"<div>{f'<div><div>读者 2024-04-01 08:00</div><p>{COMMENT}</p></div>' * 9}</div></div>"
     ),
     "WeChat sections": page(
-        f"<h1>{HEADLINE}</h1><div id='js_content' style='visibility:hidden'><section><p>点击上方蓝字关注我们</p></section>"
+        f"<h1>{HEADLINE}</h1><div id='js_content' style='visibility:hidden'>"
+        f"<section><p>点击上方蓝字关注我们</p></section>"
         + "".join(f"<section><section><p><span>{t[:9]}</span><b>{t[9:]}</b></p></section></section>" for t in TEXT)
         + "<section><p>编辑：小林</p><p>审核：小周</p><p>长按识别二维码</p></section></div>"
         "<script>var ct = '1709605200';</script>",
