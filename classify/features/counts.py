@@ -19,7 +19,7 @@ Lines = Sequence[str]
 
 _BATCH_CHARACTERS = 500_000
 #: Each worker has to load the dictionary, which fewer batches would not repay.
-_LEAST_BATCHES_FOR_WORKERS = 10
+_LEAST_BATCHES_FOR_WORKERS = 24
 _MAX_CACHE_BYTES = 384 * 2**20
 _BYTES_PER_ENTRY = 130
 
