@@ -1,12 +1,13 @@
 """Reading one downloaded page of an article, and finding its other pages."""
 
+import logging
 import re
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser
 
 from classify.document import Document
-from classify.errors import InputError
+from classify.errors import LimitError
 from classify.example import Original
 from classify.parsing.decoding import decode, encoding_of
 from classify.parsing.html import build_tree, parse_tree
@@ -15,6 +16,7 @@ from crawler.lists.anchors import find_anchors
 from crawler.reasons import Reason
 from crawler.urls import without_scheme
 
+logger = logging.getLogger(__name__)
 _TURN = re.compile(r"\W*([上前下后後]一?[页頁]|(next|prev|previous)( page)?|\d{1,2})\W*", re.I)
 _BACK = re.compile(r"\W*([上前]一?[页頁]|prev(ious)?( page)?|1)\W*", re.I)
 _PART = re.compile(
@@ -49,13 +51,20 @@ def read_parts(pages: list[Fetched]) -> list[Part]:
 
 
 def read_part(page: Fetched) -> Part:
+    try:
+        return _read(page)
+    except LimitError:
+        return Part(Document(), Reason.TOO_LARGE)
+    except Exception:  # one strange page must not end every crawl of its site
+        logger.exception("Could not read %s", page.url)
+        return Part(Document(), Reason.UNREADABLE)
+
+
+def _read(page: Fetched) -> Part:
     if b"\0" in page.original.body[:512] and not page.original.body.startswith((b"\xff\xfe", b"\xfe\xff")):
         return Part(Document(), Reason.FILE)
-    try:
-        tree = build_tree(markup := decode(page.original))
-        part = Part(parse_tree(tree, anchor_text=page.anchor_text, content_selector=page.content_selector))
-    except InputError:
-        return Part(Document(), Reason.TOO_LARGE)
+    tree = build_tree(markup := decode(page.original))
+    part = Part(parse_tree(tree, anchor_text=page.anchor_text, content_selector=page.content_selector))
     if any(hint in markup for hint in _PAGER_HINTS):
         _find_neighbours(part, tree, page)
     if _is_error_notice(part.document, page.anchor_text):

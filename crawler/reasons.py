@@ -20,6 +20,7 @@ class Reason(Enum):
     LOGIN = message("The page needs a login")
     SCRIPT = message("The page needs JavaScript")
     TOO_LARGE = message("The page is too large")
+    UNREADABLE = message("The page could not be read")
     REFUSED = message("The site refused the request")
     FAILED = message("The download failed, and will be tried again")
     DELETED = message("Someone deleted the article from the archive")

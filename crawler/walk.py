@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 
-from classify.errors import LimitError, Message, message
+from classify.errors import Message, message
 from crawler.diagnosis import NO_LIST
 from crawler.frontier import Frontier, Stop
 from crawler.harvest import Harvest
@@ -26,6 +26,8 @@ class Walk:
         self._frontier, self._report = Frontier(plan), Report()
         #: The links that were taken up, and whether as the source's own.
         self._met: dict[str, bool] = {}
+        #: Those that no crawl of this source had met before.
+        self._new: set[str] = set()
         self._read_ahead: dict[str, Listing] = {}
         #: What to say if no link is found. None once one has been.
         self._diagnosis: Message | None = NO_LIST
@@ -82,7 +84,9 @@ class Walk:
         await self._collect(wanted)
 
         new = wanted + [finding.link for finding in stored]
-        if any(link.own for link in (links if stop.thorough else new)):
+        self._new.update(link.url for link in new)
+        own = listing.own_urls() - (stop.previous.own_urls() if stop.previous else set())
+        if own and (stop.thorough or not own.isdisjoint(self._new)):
             rejected = sum(not reason.is_passing for reason, _ in self._report.failures[failures:])
             self._frontier.add_next_pages(stop, listing, barren=0 < len(new) == rejected)
         self._frontier.add_sections(stop, listing)
@@ -97,12 +101,7 @@ class Walk:
         self._report.lists += 1
         if reply.status == 304:
             return None
-        try:
-            listing = read_list(reply.original(self._plan.encoding), reply.url, self._plan, depth)
-        except LimitError as error:
-            raise CrawlError(
-                Reason.TOO_LARGE, message("The page cannot be read: {cause}", cause=error.message)
-            ) from None
+        listing = read_list(reply.original(self._plan.encoding), reply.url, self._plan, depth)
         if depth or url == self._plan.url:  # a section may turn out to be an article with a short title
             self._harvest.lists.add(without_scheme(reply.url))
         listing.validators = reply.validators

@@ -24,10 +24,13 @@ class Listing:
     diagnosis: Message | None = None
     validators: Validators = field(default_factory=Validators)
 
+    def own_urls(self) -> set[str]:
+        return {link.url for link in self.links if link.own}
+
     def disown_boxes_shared_with(self, neighbour: "Listing") -> None:
         """A box that is the same on the next page of a list belongs to the site's template."""
         repeated = {link.url for link in neighbour.links}
         shared = [box for box in self.boxes if sum(link.url in repeated for link in box) >= 0.8 * len(box)]
-        if any(link.own and link.url not in repeated for link in self.links):
+        if self.own_urls() - repeated:
             for link in (link for box in shared for link in box):
                 link.own = False

@@ -1,5 +1,6 @@
 """Reading a list page of any kind. Its content tells the kind, as servers often give the wrong type."""
 
+import logging
 import re
 import zlib
 from dataclasses import replace
@@ -14,9 +15,10 @@ from crawler.lists.listing import Listing
 from crawler.lists.markup import read_markup
 from crawler.lists.records import read_records
 from crawler.plan import Link, Plan
-from crawler.reasons import Reason
+from crawler.reasons import CrawlError, Reason
 from crawler.urls import is_file, is_home, same_site
 
+logger = logging.getLogger(__name__)
 #: The sitemap protocol's own limit.
 MAX_LIST_BYTES = 50 * MEGABYTE
 _ROOT_ELEMENT = re.compile(r"<(?![?!])(?:\w+:)?(\w+)")
@@ -25,7 +27,16 @@ _JSON_START = re.compile(r"""[^<]{0,1000}?(\{\s*"|\[\s*[\[{\]])""")
 
 
 def read_list(original: Original, url: str, plan: Plan, depth: int = 0) -> Listing:
-    """Raises `LimitError` for a page that is too large or too deep."""
+    try:
+        return _read(original, url, plan, depth)
+    except LimitError as error:
+        raise CrawlError(Reason.TOO_LARGE, message("The page cannot be read: {cause}", cause=error.message)) from None
+    except Exception as error:  # one strange page must not end the crawl of other sources
+        logger.exception("Could not read %s", url)
+        raise CrawlError(Reason.UNREADABLE) from error
+
+
+def _read(original: Original, url: str, plan: Plan, depth: int) -> Listing:
     original = replace(original, body=_unpacked(original.body))
     text = decode(original)
     root = _ROOT_ELEMENT.search(text, 0, 4096)

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from crawler import parsers
+from crawler import articles, parsers
 from crawler.plan import Bounds
 from tests.website import DOMAIN, Answer, article, channel, items, redirect
 
@@ -36,6 +36,7 @@ def test_a_home_page_stands_for_its_channels(website, crawl):
     website.publish("/sports/", range(12))
     website.publish("/money/", range(20, 23))
     website.pages["/"] = "<nav><a href=/sports/>体育</a><a href=/money/>财经</a><a href=/me>登录</a></nav>"
+    website.pages["/"] += items(range(10))
     assert set(crawl(website.url + "/", channel=False).articles) == paths([*range(12), 20, 21, 22])
     assert website.asked("/me") == []
 
@@ -52,8 +53,8 @@ def test_a_feed_dates_an_article_that_shows_no_date(website, crawl):
     website.pages |= {"/a/1.html": article(1, date=""), "/a/2.html": article(2)}
     date = "<pubDate>Tue, 05 Jan 2021 08:00:00 +0800</pubDate>"
     website.pages["/rss"] = f"<rss>{''.join(f'<item><link>/a/{n}.html</link>{date}</item>' for n in (1, 2))}</rss>"
-    articles = crawl(website.url + "/rss").articles
-    assert [articles[f"/a/{n}.html"].document.published.year for n in (1, 2)] == [2021, 2020]
+    found = crawl(website.url + "/rss").articles
+    assert [found[f"/a/{n}.html"].document.published.year for n in (1, 2)] == [2021, 2020]
 
 
 def test_articles_on_a_sibling_subdomain(website, names, crawl):
@@ -152,6 +153,13 @@ def test_an_override_of_encoding_and_selector(website, crawl):
     website.pages = {path: (page + note).encode("gbk") for path, page in website.pages.items()}
     document = crawl(url, encoding="gbk", content_selector="#note").articles["/a/1.html"].document
     assert document.text == "只有这一段才是需要保存的正文内容，其余都不要。"
+
+
+def test_a_page_that_breaks_the_parser_costs_only_itself(website, crawl, monkeypatch):
+    real = articles.build_tree
+    monkeypatch.setattr(articles, "build_tree", lambda markup: {}["fault"] if "第1场" in markup else real(markup))
+    found = crawl(website.publish("/sports/", range(3)))
+    assert (set(found.articles), found.reasons()["/a/1.html"].name) == (paths([0, 2]), "UNREADABLE")
 
 
 def test_worker_processes_give_the_same_articles(website, crawl, monkeypatch):

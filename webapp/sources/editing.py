@@ -7,7 +7,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from classify.errors import InputError
+from classify.errors import InputError, Message, message
 from classify.sites import site_of
 from crawler.urls import typed_address
 from webapp.database import writing
@@ -25,7 +25,8 @@ _READING = ("url", "encoding", "link_pattern", "content_selector", "intranet")
 class SourceError(InputError):
     """`field` names the setting at fault."""
 
-    field = ""
+    def __init__(self, field: str, cause: Message) -> None:
+        self.field, self.message = field, cause
 
 
 def _encoding(name: str) -> str:
@@ -90,9 +91,7 @@ def check_source(source: Source) -> Source:
                 raise InputError("The {field} may have at most {limit} characters", field=name, limit=limit)
             setattr(source, name, check(value))
         except InputError as cause:
-            error = SourceError(cause.message.template, **cause.message.values)
-            error.field = name
-            raise error from None
+            raise SourceError(name, cause.message) from None
     source.site = site_of(source.url)[:255]
     return source
 
@@ -116,16 +115,13 @@ def save_source(source: Source) -> Source:
     check_source(source)
     with writing():
         if (twin := find_source(source.url)) and twin != source:
-            error = SourceError("{address} is a source already", address=twin.url)
-            error.field = "url"
-            raise error
+            raise SourceError("url", message("{address} is a source already", address=twin.url))
         if not (old := Source.objects.filter(pk=source.pk).first()):
             source.save()
             return source
         changed = [*SETTINGS, "site"]
-        if any(getattr(old, name) != getattr(source, name) for name in _READING) or (
-            old.category and not source.category
-        ):
+        now_mixed = old.category and not source.category
+        if now_mixed or any(getattr(old, name) != getattr(source, name) for name in _READING):
             # What was rejected or passed over under the old settings may be wanted under the new.
             source.visits.filter(article_url="").delete()
             source.unfinished = {source.url: 0}

@@ -60,7 +60,8 @@ class ArchiveSink:
         try:
             while self._open or not self._events.empty():
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._ready.wait(), LINGER_SECONDS)
+                    async with asyncio.timeout(LINGER_SECONDS):
+                        await self._ready.wait()
                 if self._open:
                     self._ready.clear()
                 batch = [self._events.get_nowait() for _ in range(self._events.qsize())]
@@ -78,12 +79,10 @@ class ArchiveSink:
         save_hosts(self._hosts)
         if not batch:
             return
-        findings = [(tally, event) for tally, event in batch if isinstance(event, Finding)]
-        _store([(tally, finding) for tally, finding in findings if finding.document])
+        _store([(tally, event) for tally, event in batch if isinstance(event, Finding) and event.document])
         with writing():
-            ids = set(
-                Source.objects.filter(pk__in={tally.source.pk for tally, _ in batch}).values_list("pk", flat=True)
-            )
+            remaining = Source.objects.filter(pk__in={tally.source.pk for tally, _ in batch})
+            ids = set(remaining.values_list("pk", flat=True))
             for tally, _ in batch:
                 tally.removed = tally.source.pk not in ids
             _record([(tally, event) for tally, event in batch if not tally.removed])

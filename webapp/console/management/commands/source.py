@@ -1,4 +1,5 @@
 from argparse import BooleanOptionalAction
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from webapp.pages.categories import category_named
 from webapp.pages.models import Category
 from webapp.sources import editing, tables
 from webapp.sources.models import DEFAULT_DELAY, Source
+from webapp.sources.preview import Preview, preview
 
 _SHOWN_LINKS = 3
 
@@ -23,9 +25,9 @@ class Command(ArchiveCommand):
 
         _add_settings(action("add", "Add a channel page, home page, feed, sitemap or JSON list."), "URL")
         _add_settings(action("edit", "Change a source's settings."), "SOURCE")
-        preview = action("preview", "Show what an address or a source would yield, and store nothing.")
-        _add_settings(preview, "URL")
-        for printing in (preview, action("list", "Show the sources, and how their last crawls went.")):
+        previewing = action("preview", "Show what an address or a source would yield, and store nothing.")
+        _add_settings(previewing, "URL")
+        for printing in (previewing, action("list", "Show the sources, and how their last crawls went.")):
             printing.add_argument("--json", action="store_true", help="print JSON lines")
         action("remove", "Remove sources. Their pages stay.").add_argument("sources", nargs="+", metavar="SOURCE")
         action("import", "Add or update sources from a CSV or Excel file.").add_argument("file", type=Path)
@@ -51,67 +53,36 @@ class Command(ArchiveCommand):
 
     def _list(self, options: dict[str, Any]) -> None:
         quiet = set(Source.objects.quiet())
-        for source in Source.objects.select_related("category", "last_crawl"):
-            row, last = tables.describe(source), source.last_crawl
-            problem = last and last.problem_message and str(last.problem_message)
-            if options["json"]:
-                crawl = last and {
-                    "finished": last.finished_at,
-                    **{name: getattr(last, name) for name in ("lists", "added", "changed", "unchanged")},
-                    "skipped": {name.lower(): count for name, count in last.skipped.items()},
-                    "remark": last.remark_message and str(last.remark_message),
-                }
-                self.write_json_lines(
-                    [{"id": source.pk, **row, "problem": problem, "quiet": source in quiet, "last_crawl": crawl}]
-                )
-                continue
-            state = problem or (
-                "quiet" if source in quiet else f"{last.added} new last time" if last else "not crawled yet"
-            )
-            schedule = row["schedule"] if source.enabled else "disabled"
-            self.stdout.write("\t".join([str(source.pk), source.url, row["category"] or "-", schedule, state]))
+        rows = [_row(source, source in quiet) for source in Source.objects.select_related("category", "last_crawl")]
+        if options["json"]:
+            self.write_json_lines(rows)
+            return
+        for row in rows:
+            outcome = f"{row['last_crawl']['added']} new last time" if row["last_crawl"] else "not crawled yet"
+            state = row["problem"] or ("quiet" if row["quiet"] else outcome)
+            schedule = row["schedule"] if row["enabled"] else "disabled"
+            self.stdout.write("\t".join([str(row["id"]), row["url"], row["category"] or "-", schedule, state]))
 
     def _preview(self, options: dict[str, Any]) -> None:
-        from webapp.sources.preview import preview
-
         address = options["address"]
         saved = editing.source_named(address) if address.isdecimal() else editing.find_source(address)
         source = _with_settings(saved or Source(url=address), options)
         if options["category"]:
             source.category = Category(name=options["category"])
         found = preview(source)
-        articles = [
-            {"url": article.url, "title": page.headline, "published": page.published, "text": page.text}
-            for article in found.articles
-            if (page := article.document)
-        ]
-        if options["json"]:
-            self.write_json_lines(articles)
-        else:
-            for row in articles:
-                self.stdout.write(
-                    _printable(
-                        "{title}\n  {published}  {url}\n  {text:.100}\n".format_map(
-                            row
-                            | {
-                                "published": f"{row['published']:%Y-%m-%d %H:%M}" if row["published"] else "no date",
-                                "text": " ".join(str(row["text"]).split()),
-                            }
-                        )
-                    )
-                )
-        show = self.note if options["json"] else self.stdout.write
-        own = sum(link.own for link in found.links)
-        if found.links:
-            show(f"{len(found.links)} links to articles, {own} of them in the page's own list")
-        for skipped in found.skipped:
-            show(f"Skipped {len(skipped.links)}: {skipped.reason}")
-            for link in skipped.links[:_SHOWN_LINKS]:
-                show(_printable(f"  {link.text[:40]}  {link.url}"))
-        for feed in found.feeds:
-            show(f"The page offers a feed: {feed}")
+        for article in found.articles:
+            page = article.document
+            if options["json"]:
+                row = {"url": article.url, "title": page.headline, "published": page.published, "text": page.text}
+                self.write_json_lines([row])
+            else:
+                date = f"{page.published:%Y-%m-%d %H:%M}" if page.published else "no date"
+                for line in (page.headline, f"  {date}  {article.url}", f"  {' '.join(page.paragraphs):.100}"):
+                    self.stdout.write(_printable(line))
+        for line in _other_links(found):
+            (self.note if options["json"] else self.stdout.write)(_printable(line))
         if found.problem:
-            raise editing.SourceError(found.problem.template, **found.problem.values)
+            raise editing.SourceError("url", found.problem)
 
     def _import(self, options: dict[str, Any]) -> None:
         problems: list[Message] = []
@@ -130,6 +101,27 @@ class Command(ArchiveCommand):
             options["file"].write_bytes(text.encode())
         else:
             self.stdout.write(text.replace("\r\n", "\n"))
+
+
+def _row(source: Source, quiet: bool) -> dict[str, Any]:
+    row = {"id": source.pk, **tables.describe(source), "quiet": quiet, "problem": None, "last_crawl": None}
+    if last := source.last_crawl:
+        row["problem"] = last.problem and str(last.problem_message)
+        row["last_crawl"] = {
+            **{name: getattr(last, name) for name in ("finished_at", "lists", "added", "changed", "unchanged")},
+            "skipped": {name.lower(): count for name, count in last.skipped.items()},
+            "remark": last.remark and str(last.remark_message),
+        }
+    return row
+
+
+def _other_links(found: Preview) -> Iterator[str]:
+    if found.links:
+        yield f"{len(found.links)} links to articles, {sum(link.own for link in found.links)} in the page's own list"
+    for skipped in found.skipped:
+        yield f"Skipped {len(skipped.links)}: {skipped.reason}"
+        yield from (f"  {link.text:.40}  {link.url}" for link in skipped.links[:_SHOWN_LINKS])
+    yield from (f"The page offers a feed: {feed}" for feed in found.feeds)
 
 
 def _add_settings(parser: CommandParser, address: str) -> None:
@@ -159,4 +151,4 @@ def _with_settings(source: Source, options: dict[str, Any]) -> Source:
 
 def _printable(text: str) -> str:
     """A crawled page may hold a terminal's control codes."""
-    return "".join(character for character in text if character.isprintable() or character.isspace())
+    return "".join(character for character in text if character.isprintable() or character == "\u3000")
