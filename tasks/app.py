@@ -8,7 +8,7 @@ from typing import Any
 import django
 from celery import Celery
 from celery.beat import ScheduleEntry, Scheduler
-from celery.exceptions import SecurityWarning
+from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from celery.signals import setup_logging, worker_ready, worker_shutting_down
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
@@ -57,7 +57,8 @@ def _stop_at_once(**_: Any) -> None:
 
 
 def work(queue: str, jobs_at_once: int) -> None:
-    warnings.simplefilter("ignore", SecurityWarning)  # it asks root for an option that our command does not have
+    for advice in (SecurityWarning, CPendingDeprecationWarning):  # about options that our command does not have
+        warnings.simplefilter("ignore", advice)
     alone = {"without_mingle": True, "without_gossip": True, "without_heartbeat": True}
     app.Worker(queues=[queue], pool_cls="threads", concurrency=jobs_at_once, quiet=True, **alone).start()
 

@@ -9,7 +9,6 @@ import tempfile
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-import psutil
 import psycopg
 import pytest
 import redis
@@ -28,7 +27,7 @@ class Server:
         self.start()
 
     def start(self):
-        self._process = psutil.Popen(
+        self._process = subprocess.Popen(
             self._command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **self._options
         )
         eventually(self._answers, self.url)
@@ -40,15 +39,9 @@ class Server:
             return True
         return False
 
-    def processes(self):
-        with suppress(psutil.NoSuchProcess):
-            return [self._process, *self._process.children()]
-        return []
-
     def crash(self):
         """PostgreSQL's immediate shutdown, which flushes nothing. Redis has no handler for it, and dies."""
-        with suppress(psutil.NoSuchProcess):
-            self._process.send_signal(signal.SIGQUIT)
+        self._process.send_signal(signal.SIGQUIT)
         self._process.wait()
 
 

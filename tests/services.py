@@ -75,7 +75,7 @@ class Service(subprocess.Popen):
     """A command that keeps running. One that serves the site has `url` and, the first time, `password`."""
 
     def __init__(self, arguments, env, log_path):
-        self.env, self.log_path = env, log_path
+        self.arguments, self.env, self.log_path = arguments, env, log_path
         with log_path.open("ab") as log:
             super().__init__([*MENLEI, *arguments], env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
 
@@ -215,7 +215,7 @@ class Installation:
                     process.kill()
         for service in self.services:
             service.wait()
-            print(f"--- {' '.join(service.args[len(MENLEI) :])}\n{service.log}")  # pytest shows it after a failure
+            print(f"--- {' '.join(service.arguments)}\n{service.log}")  # pytest shows it after a failure
 
 
 @contextmanager
@@ -260,4 +260,4 @@ def pytest_addoption(parser):
     group = parser.getgroup("faults", "the fault test")
     group.addoption("--fault-kills", type=int, default=5, metavar="N")
     group.addoption("--fault-seed", type=int, default=1, metavar="N")
-    group.addoption("--fault-sites", metavar="COMMAND", help="serves the sites to crawl, instead of the demo's")
+    group.addoption("--fault-sites", metavar="COMMAND", help="serves the sites to crawl, instead of generated ones")

@@ -1,12 +1,12 @@
 import pytest
 
-from tests.faults.sites import channels
+from tests.faults.sites import generated_sites
 from tests.services import new_installation
 
 
 @pytest.fixture(scope="session")
 def listed():
-    with channels() as listed:
+    with generated_sites(articles=12) as listed:
         yield listed
 
 

@@ -35,9 +35,15 @@ class OneMachine:
     def start(self):
         self.web = self.installation.up()
 
+    def revive(self):
+        """Restart the services that have ended."""
+
     def _kill_job(self, kind):
         jobs = self.installation.sql(f"SELECT id FROM jobs_job WHERE state = 'running' AND kind = '{kind}' ORDER BY id")
         return jobs and _kill(self.installation.processes("runjob", str(self.chance.choice(jobs)[0])))
+
+    def kill_jobs(self):
+        return _kill(self.installation.processes("runjob"))
 
     def kill_crawl(self):
         return self._kill_job("crawl")
@@ -75,14 +81,11 @@ class OneMachine:
         self.installation.python("from webapp.jobs.broker import ring; list(map(ring, [*Job.objects.all()[:6]] * 2))")
         return True
 
-    def _writers(self):
-        return self.installation.processes()
-
     def fill_the_disk(self):
-        _limit_files(self._writers(), 0)
+        _limit_files(self.installation.processes(), 0)
         time.sleep(3)
         for _ in range(2):  # a child may have been starting the first time
-            _limit_files(self._writers(), resource.RLIM_INFINITY)
+            _limit_files(self.installation.processes(), resource.RLIM_INFINITY)
         return True
 
 
@@ -97,19 +100,24 @@ class SeveralMachines(OneMachine):
         super().__init__(installation, chance)
 
     def start(self):
+        earlier = len(self.installation.services)
         self.web = self.installation.deploy()
+        self._services = self.installation.services[earlier + 1 :]
 
-    def _kill_service(self, *words):
-        struck = super()._kill_service(*words)
-        self.installation.machine("service", *words)
-        return struck
-
-    def _writers(self):
-        return [*self.installation.processes(), *self.postgres.processes()]
+    def revive(self):
+        for service in [service for service in self._services if service.poll() is not None]:
+            self._services.remove(service)
+            self._services.append(self.installation.machine(*service.arguments))
 
     def fill_the_disk(self):
+        """PostgreSQL runs as another user, so a trigger gives the error that its full disk would."""
+        self.installation.sql(
+            "CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';"
+            "CREATE TRIGGER refuse BEFORE INSERT ON pages_version EXECUTE FUNCTION refuse()"
+        )
         super().fill_the_disk()
-        return self.restart_postgres()  # it stops when it cannot write its log
+        self.installation.sql("DROP FUNCTION refuse CASCADE")
+        return True
 
     def _restart(self, server):
         server.crash()

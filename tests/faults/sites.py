@@ -3,33 +3,44 @@
 import json
 import shlex
 import subprocess
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from unittest.mock import patch
 from urllib.parse import urlsplit
 
+from tests.archive import TOPICS, text_on
 from webapp.demo import site
 
 
+def _channel(slug, topic, articles):
+    texts = [[text_on(topic, f"{number}-{part}", 40) for part in range(3)] for number in range(articles)]
+    listed = [site.Article(f"/{slug}/{1001 + number}.html", text[0][:18], text) for number, text in enumerate(texts)]
+    return site.Channel(slug, topic, listed)
+
+
 @contextmanager
-def channels(command=None):
-    """Of the demo's site at two addresses, or of a command that prints `{"sources": [...]}` and serves them."""
-    with ExitStack() as cleanup:
-        if command:
-            server = cleanup.enter_context(subprocess.Popen(shlex.split(command), stdout=subprocess.PIPE))
-            cleanup.callback(server.kill)
+def generated_sites(articles):
+    """Two sites with the demo's layout, and so many articles in each channel."""
+    channels = [_channel(f"c{number}", topic, articles) for number, topic in enumerate(TOPICS)]
+    with patch.multiple(site, channels=lambda: channels, PER_PAGE=40):
+        servers = [site.serve(), site.serve()]
+    yield [
+        {"url": f"http://127.0.0.1:{server.server_port}/{each.slug}/", "category": each.name, "articles": articles}
+        for server in servers
+        for each in channels
+    ]
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+@contextmanager
+def served_by(command):
+    """The command prints `{"sources": [...]}` on one line, and then serves them."""
+    with subprocess.Popen(shlex.split(command), stdout=subprocess.PIPE) as server:
+        try:
             yield json.loads(server.stdout.readline())["sources"]
-            return
-        servers = [cleanup.enter_context(site.serve()) for _ in range(2)]
-        for server in servers:
-            cleanup.callback(server.shutdown)
-        yield [
-            {
-                "url": f"http://127.0.0.1:{server.server_port}/{channel.slug}/",
-                "category": channel.name,
-                "articles": len(channel.articles),
-            }
-            for server in servers
-            for channel in site.channels()[:3]
-        ]
+        finally:
+            server.kill()
 
 
 def add_sources(installation, listed, seconds=0):

@@ -10,13 +10,13 @@ from contextlib import ExitStack
 import pytest
 
 from tests import audit
-from tests.faults.sites import add_sources, channels
+from tests.faults.sites import add_sources, generated_sites, served_by
 from tests.servers import own_servers
 from tests.services import Installation, eventually, get, new_installation
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="limits other processes, which needs Linux")
 #: The crawl is slowed to have about so many seconds of work for each fault.
-SECONDS_A_FAULT = 2
+SECONDS_A_FAULT = 6
 
 
 @pytest.fixture
@@ -48,8 +48,11 @@ class Analyst:
         assert status < 500, answer
         return answer
 
+    def unfinished(self):
+        return self.rig.installation.sql("SELECT kind FROM jobs_job WHERE state IN ('queued', 'running')")
+
     def keep_busy(self):
-        unfinished = self.rig.installation.sql("SELECT kind FROM jobs_job WHERE state IN ('queued', 'running')")
+        unfinished = self.unfinished()
         for kind in ("crawl", "train"):
             if (kind,) not in unfinished:
                 self.ask("POST", f"jobs/{kind}", {})
@@ -69,6 +72,7 @@ def strike(rig, analyst, fault, pages):
     """At a random moment after the archive has so many pages, which shows that the crawl got going again."""
 
     def struck():
+        rig.revive()
         analyst.keep_busy()
         kind = "train" if fault == "kill_training" else "crawl"
         running = rig.installation.sql(f"SELECT 1 FROM jobs_job WHERE state = 'running' AND kind = '{kind}'")
@@ -83,7 +87,8 @@ def strike(rig, analyst, fault, pages):
 
 def test_faults_lose_nothing(rig, tmp_path, pytestconfig):
     installation, faults = rig.installation, plan(rig, pytestconfig.getoption("fault_kills"))
-    with channels(pytestconfig.getoption("fault_sites")) as listed:
+    command = pytestconfig.getoption("fault_sites")
+    with served_by(command) if command else generated_sites(articles=100) as listed:
         add_sources(undisturbed := Installation(tmp_path / "undisturbed"), listed)
         undisturbed.run("crawl")
         expected = audit.ask(undisturbed, audit.crawled_pages)
@@ -94,7 +99,9 @@ def test_faults_lose_nothing(rig, tmp_path, pytestconfig):
         for fault in faults:
             strike(rig, analyst, fault, min(pages_at_each[-1] + 1, len(expected)))
             pages_at_each.append(count_pages(installation))
-        installation.wait_for_jobs()
+        installation.sql("UPDATE sources_source SET delay = 0")
+        rig.kill_jobs()  # so that the rest of the crawl goes at full speed
+        eventually(lambda: rig.revive() or not analyst.unfinished(), "the jobs to finish", 600)
         for kind in ("crawl", "train"):  # the next scheduled ones: a job that is killed too often is given up
             analyst.ask("POST", f"jobs/{kind}", {})
             states = installation.wait_for_jobs()

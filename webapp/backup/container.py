@@ -5,7 +5,7 @@ The zip's CRCs are the checksums, and the manifest says which chunks there must 
 """
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from io import BytesIO
@@ -25,7 +25,6 @@ MANIFEST = "manifest.json"
 MARK = "menlei-backup"
 CHUNK_BYTES = 4 * 2**20
 Row = Sequence[Any]
-Column = Sequence[Any]
 
 
 @dataclass
@@ -53,27 +52,27 @@ def is_backup(path: Path) -> bool:
         return MARK.encode() in file.read(100)
 
 
-class Writer(ZipFile):
-    def __init__(self, path: Path) -> None:
-        super().__init__(path, "w")
-        self.writestr(MARK, str(FORMAT))
+class Writer:
+    def __init__(self, file: ZipFile) -> None:
+        self._put = file.writestr
+        self._put(MARK, str(FORMAT))
 
     def add_rows(self, name: str, table: Table, rows: Iterable[Row]) -> Iterator[int]:
         """Yields the number of rows in each chunk as it is written, and counts them in `table`."""
         for chunk in batched(rows, CHUNK_BYTES, _weight):
-            columns: dict[str, Column] = dict(zip(table.columns, zip(*chunk, strict=True), strict=True))
+            columns: dict[str, Sequence[Any]] = dict(zip(table.columns, zip(*chunk, strict=True), strict=True))
             if table.blobs:
                 blobs = [blob for column in table.blobs for blob in columns[column] if blob]
-                self.writestr(f"{name}/{table.chunks}.bin", b"".join(blobs))
+                self._put(f"{name}/{table.chunks}.bin", b"".join(blobs))
             for column in table.blobs:
                 columns[column] = [None if blob is None else len(blob) for blob in columns[column]]
-            self.writestr(f"{name}/{table.chunks}.json.zst", zstandard.compress(orjson.dumps(columns), 1))
+            self._put(f"{name}/{table.chunks}.json.zst", zstandard.compress(orjson.dumps(columns), 1))
             table.rows += len(chunk)
             table.chunks += 1
             yield len(chunk)
 
     def add_manifest(self, manifest: Manifest) -> None:
-        self.writestr(MANIFEST, orjson.dumps(asdict(manifest), option=orjson.OPT_INDENT_2))
+        self._put(MANIFEST, orjson.dumps(asdict(manifest), option=orjson.OPT_INDENT_2))
 
 
 def _weight(row: Row) -> int:
@@ -107,8 +106,8 @@ class Reader:
         except Exception as error:  # a flipped bit in a zip's headers can raise nearly anything
             raise InputError("{path} is damaged or incomplete ({cause})", path=self.path, cause=error) from error
 
-    def chunks(self, name: str) -> Iterator[dict[str, Column]]:
-        """A table's rows, some at a time, as columns by name."""
+    def chunks(self, name: str, names: Collection[str]) -> Iterator[list[Row]]:
+        """A table's rows, some at a time, with their values in the order of `names`."""
         table = self.manifest.tables[name]
         for number in range(table.chunks):
             with self._reporting_damage():
@@ -117,4 +116,5 @@ class Reader:
                     take = BytesIO(self._zip.read(f"{name}/{number}.bin")).read
                     for column in table.blobs:
                         columns[column] = [None if size is None else take(size) for size in columns[column]]
-            yield columns
+                rows: list[Row] = list(zip(*(columns[column] for column in names), strict=True))
+            yield rows

@@ -1,6 +1,6 @@
 """Restoring a backup: load it into the schema that it was taken from, migrate forward, and index it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from classify.errors import InputError, message
 from classify.parallel import map_batches
 from webapp.backup.container import Manifest, Reader
 from webapp.backup.staging import empty_database
-from webapp.backup.tables import ask, holds_data, kept_models, quote, tables
+from webapp.backup.tables import ask, fields_of, holds_data, kept_models, quote, tables
 from webapp.database import id_batches
 from webapp.jobs.running import Observer
 from webapp.pages.derived import searchable_texts
@@ -20,7 +20,7 @@ from webapp.pages.models import Content
 from webapp.search.index import index_pages
 
 #: The share of the time that loading takes. Indexing takes the rest.
-LOADING = 0.25
+LOADING = 0.1
 INDEXED_AT_ONCE = 200
 
 
@@ -34,10 +34,10 @@ def restore(path: Path, overwrite: bool, progress: Observer) -> Manifest:
             raise InputError("There is an archive here already. To replace it with the backup, add --overwrite")
         with empty_database():
             _migrate(reader.manifest.migrations)
-            with _without_indexes():
-                _load(reader, progress)
+            _load(reader, progress)
             _migrate(graph.leaf_nodes())
-            _index(progress)
+            with _without_indexes(["search_tokens"]):
+                _index(progress)
     return reader.manifest
 
 
@@ -49,8 +49,8 @@ def _migrate(targets: list[tuple[str, str]]) -> None:
 
 
 @contextmanager
-def _without_indexes() -> Iterator[None]:
-    statements = tables().take_off_indexes()
+def _without_indexes(names: Collection[str]) -> Iterator[None]:
+    statements = tables().take_off_indexes(names)
     yield
     for statement in statements:
         ask(statement)
@@ -59,13 +59,14 @@ def _without_indexes() -> Iterator[None]:
 def _load(reader: Reader, progress: Observer) -> None:
     database, models, listed = tables(), kept_models(reader.manifest.migrations), reader.manifest.tables
     total, done = sum(table.chunks for table in listed.values()), 0
-    for name, table in listed.items():
-        ask(f"DELETE FROM {quote(name)}")  # rows that a migration put there
-        for columns in reader.chunks(name):
-            database.write(models[name], columns)
-            progress(LOADING * (done := done + 1) / total, message("Loading the archive"))
-        if table.last_id:
-            database.set_last_id(models[name], table.last_id)
+    with _without_indexes(models):
+        for name in sorted(models.keys() & listed):
+            ask(f"DELETE FROM {quote(name)}")  # rows that a migration put there
+            for rows in reader.chunks(name, fields_of(models[name])):
+                database.write(models[name], rows)
+                progress(LOADING * (done := done + 1) / total, message("Loading the archive"))
+            if last_id := listed[name].last_id:
+                database.set_last_id(models[name], last_id)
 
 
 def _index(progress: Observer) -> None:

@@ -3,6 +3,7 @@
 from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
+from zipfile import ZipFile
 
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
@@ -27,11 +28,11 @@ def save(path: Path, progress: Observer) -> Manifest:
     with (
         locks.alone("backup"),
         replacing(path.resolve()) as partial,
-        Writer(partial) as writer,
+        ZipFile(partial, "w") as file,
         connection.wrap_database_errors,
         tables().snapshot(),
     ):
-        return _copy(writer, progress)
+        return _copy(Writer(file), progress)
 
 
 def _copy(writer: Writer, progress: Observer) -> Manifest:

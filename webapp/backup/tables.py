@@ -1,6 +1,6 @@
 """Whole tables in and out of either database, as plain values that mean the same to both."""
 
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Collection, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,7 +9,7 @@ from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Field, Model
 
-from webapp.backup.container import Column, Row
+from webapp.backup.container import Row
 from webapp.database import execute_many
 
 #: Short-lived, or rebuilt from the rest. Every other table is kept, so a new one cannot be forgotten.
@@ -41,8 +41,8 @@ def ask(query: str, *values: Any) -> list[Any]:
         return cursor.fetchall() if cursor.description else []
 
 
-def _target(model: type[Model], columns: Iterable[str]) -> str:
-    return f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
+def _target(model: type[Model]) -> str:
+    return f"{quote(model._meta.db_table)} ({', '.join(map(quote, fields_of(model)))})"
 
 
 class SqliteTables:
@@ -59,9 +59,9 @@ class SqliteTables:
         columns = ", ".join(f"+{quote(column)}" for column in fields_of(model))
         yield from connection.connection.execute(f"SELECT {columns} FROM {quote(model._meta.db_table)}")
 
-    def write(self, model: type[Model], columns: Mapping[str, Column]) -> None:
-        statement = f"INSERT INTO {_target(model, columns)} VALUES ({', '.join(['%s'] * len(columns))})"
-        execute_many(statement, zip(*columns.values(), strict=True))
+    def write(self, model: type[Model], rows: Iterable[Row]) -> None:
+        marks = ", ".join(["%s"] * len(fields_of(model)))
+        execute_many(f"INSERT INTO {_target(model)} VALUES ({marks})", rows)
 
     def last_id(self, model: type[Model]) -> int | None:
         return ask("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", model._meta.db_table)[0][0]
@@ -70,9 +70,10 @@ class SqliteTables:
         ask("DELETE FROM sqlite_sequence WHERE name = %s", model._meta.db_table)
         ask("INSERT INTO sqlite_sequence VALUES (%s, %s)", model._meta.db_table, last_id)
 
-    def take_off_indexes(self) -> list[str]:
+    def take_off_indexes(self, names: Collection[str]) -> list[str]:
         """Returns the statements that put them back: building one whole is quicker than keeping it up to date."""
-        indexes = ask("SELECT name, sql FROM sqlite_master WHERE type = 'index' AND sql IS NOT NULL")
+        every = ask("SELECT tbl_name, name, sql FROM sqlite_master WHERE type = 'index' AND sql IS NOT NULL")
+        indexes = [(name, statement) for table, name, statement in every if table in names]
         for name, _ in indexes:
             ask(f"DROP INDEX {quote(name)}")
         return [statement for _, statement in indexes]
@@ -98,10 +99,10 @@ class PostgresTables:
             f"SELECT {columns} FROM {quote(model._meta.db_table)}", binary=True
         )
 
-    def write(self, model: type[Model], columns: Mapping[str, Column]) -> None:
-        statement = f"COPY {_target(model, columns)} FROM STDIN"
+    def write(self, model: type[Model], rows: Iterable[Row]) -> None:
+        statement = f"COPY {_target(model)} FROM STDIN"
         with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as copy:
-            for row in zip(*columns.values(), strict=True):
+            for row in rows:
                 copy.write_row(row)
 
     def last_id(self, model: type[Model]) -> int | None:
@@ -111,19 +112,18 @@ class PostgresTables:
     def set_last_id(self, model: type[Model], last_id: int) -> None:
         ask("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", model._meta.db_table, model._meta.pk.column, last_id)
 
-    def take_off_indexes(self) -> list[str]:
+    def take_off_indexes(self, names: Collection[str]) -> list[str]:
         """And foreign keys, which are checked quicker all at once."""
         ask("SET LOCAL maintenance_work_mem = '256MB'")
-        tables = own_tables()
         keys = ask(
             "SELECT conrelid::regclass::text, conname, pg_get_constraintdef(oid) FROM pg_constraint "
             "WHERE contype = 'f' AND conrelid = ANY(%s::regclass[])",
-            tables,
+            list(names),
         )
         indexes = ask(
             "SELECT indexrelid::regclass::text, pg_get_indexdef(indexrelid) FROM pg_index "
             "WHERE NOT indisunique AND indrelid = ANY(%s::regclass[])",
-            tables,
+            list(names),
         )
         for table, name, _ in keys:
             ask(f"ALTER TABLE {table} DROP CONSTRAINT {quote(name)}")

@@ -20,6 +20,9 @@ from filelock import FileLock, Timeout
 from classify.errors import MenleiError
 from webapp.processes import kill_tree
 
+#: Long enough for a sweep to let go of a lock that it is only testing.
+BRIEFLY = 1.5
+
 
 class BusyError(MenleiError):
     """Another process is doing the same work, or has done it."""
@@ -50,14 +53,13 @@ class FileLocks:
         return True
 
     def release(self, name: str) -> None:
+        with suppress(OSError):
+            self._path(name, "pid").unlink()
         self._held.pop(name).release()
 
     def evict(self, name: str) -> None:
         """End the process that holds the lock."""
-        if self.acquire(name):
-            self.release(name)
-        elif name not in self._held:
-            kill_tree(int(self._path(name, "pid").read_text()))
+        kill_tree(int(self._path(name, "pid").read_text()))
 
     def intact(self) -> bool:
         return True

@@ -46,19 +46,25 @@ def recover_if_abandoned(job: Job) -> None:
             recover(job)
 
 
+def _has_hung(job: Job) -> bool:
+    if not job.heartbeat_at or timezone.now() - job.heartbeat_at < PATIENCE[Kind(job.kind)]:
+        return False
+    with locks.hold(job.lock_name, locks.BRIEFLY) as abandoned:
+        return not abandoned and job.this_attempt().filter(heartbeat_at=job.heartbeat_at).exists()
+
+
 def stop_hung(jobs: QuerySet[Job]) -> None:
-    for job in jobs.running():
-        if job.heartbeat_at and timezone.now() - job.heartbeat_at > PATIENCE[Kind(job.kind)]:
-            logger.warning("Stopping %s, which has made no progress since %s", job, job.heartbeat_at)
-            locks.process_locks().evict(job.lock_name)  # first, as it may have hung in the middle of a write
-            # It gets a second try, because a laptop that slept looks just the same.
-            try_again(job, message("It hung, and was stopped"), max_attempts=2)
+    for job in filter(_has_hung, jobs.running()):
+        logger.warning("Stopping %s, which has made no progress since %s", job, job.heartbeat_at)
+        locks.process_locks().evict(job.lock_name)  # first, as it may have hung in the middle of a write
+        # It gets a second try, because a laptop that slept looks just the same.
+        try_again(job, message("It hung, and was stopped"), max_attempts=2)
 
 
 def sweep() -> None:
+    stop_hung(Job.objects.all())
     for job in Job.objects.running():
         recover_if_abandoned(job)
-    stop_hung(Job.objects.all())
     blocked = Job.objects.running().filter(kind=OuterRef("kind"), subject=OuterRef("subject"))
     overdue = Job.objects.queued().filter(~Exists(blocked), rung_at__lt=timezone.now() - RING_AGAIN_AFTER)
     waiting = list(overdue.order_by("id"))

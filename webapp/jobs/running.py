@@ -21,8 +21,6 @@ from webapp.processes import end_now
 
 logger = logging.getLogger(__name__)
 HEARTBEAT_SECONDS = 0.7
-#: Long enough for a sweep to let go of a lock that it is only testing.
-LOCK_PATIENCE = 1.5
 #: Each takes a `Run` and returns a `Message` that sums up what it did. Running one twice does no harm.
 HANDLERS = {
     Kind.CRAWL: "webapp.sources.job.crawl",
@@ -102,7 +100,7 @@ _heartbeat = Heartbeat()
 
 
 @contextmanager
-def running(job: Job, observer: Observer | None = None, wait: float = LOCK_PATIENCE) -> Iterator[Run]:
+def running(job: Job, observer: Observer | None = None, wait: float = locks.BRIEFLY) -> Iterator[Run]:
     """Claim a queued or unsaved job for the block, then record how it went. The last status is its outcome."""
     recovery.stop_hung(Job.objects.like(job))
     with locks.alone(job.lock_name, wait):
@@ -151,7 +149,7 @@ def _record_failure(run: Run, error: BaseException) -> None:
         logger.info("Failed %s: %s", job, cause)
 
 
-def perform(job: Job, observer: Observer | None = None, wait: float = LOCK_PATIENCE) -> Run:
+def perform(job: Job, observer: Observer | None = None, wait: float = locks.BRIEFLY) -> Run:
     """Run a job with its kind's handler."""
     with running(job, observer, wait) as run:
         run.progress(1, import_string(HANDLERS[Kind(job.kind)])(run))

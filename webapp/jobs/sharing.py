@@ -19,6 +19,6 @@ def own_share(run: Run, kind: Kind, rows: QuerySet[Any]) -> QuerySet[Any]:
     if run.job.foreground:  # there may be no worker
         return rows
     shares = [[ids[0], ids[-1]] for ids in id_batches(rows, SHARE_SIZE)]
-    for first, last in shares[1:]:
-        enqueue(kind, f"{first}-{last}", {"ids": [first, last]}, user=run.job.requested_by)
+    for number, ids in enumerate(shares[1:], 2):
+        enqueue(kind, f"#{number}", {"ids": ids}, user=run.job.requested_by)
     return rows.filter(pk__range=shares[0]) if shares else rows

@@ -92,7 +92,7 @@ def test_a_backup_destroys_nothing(original, backup, installation, tmp_path):
     assert "left alone" in error_line(original.run("backup", notes, check=False))
     (earlier := tmp_path / "earlier").write_bytes(backup.read_bytes())
     assert "nothing to back up" in error_line(installation.run("backup", earlier, check=False))
-    assert error_line(original.run("backup", earlier, check=False, preexec_fn=disk_space(50_000)))
+    assert error_line(original.run("backup", earlier, check=False, preexec_fn=disk_space(40_000)))
     assert (notes.read_text(), earlier.read_bytes()) == ("mine", backup.read_bytes())
     assert not list(tmp_path.glob("*.partial"))
 

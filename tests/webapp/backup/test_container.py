@@ -1,4 +1,5 @@
 from contextlib import suppress
+from zipfile import ZipFile
 
 import pytest
 from django.apps import apps
@@ -10,12 +11,14 @@ from webapp.backup import container
 from webapp.backup.container import Manifest, Reader, Table, Writer
 from webapp.backup.tables import AS_IN_SQLITE
 
+COLUMNS = ["id", "name", "packed", "score"]
 ROWS = [(1, "体育", b"\x00\xff", 0.25), (2, None, None, None), (3, "", b"", -1e300)]
 
 
 def write(path, rows):
-    table = Table(["id", "name", "packed", "score"], ["packed"], None)
-    with Writer(path) as writer:
+    table = Table(COLUMNS, ["packed"], None)
+    with ZipFile(path, "w") as file:
+        writer = Writer(file)
         list(writer.add_rows("things", table, rows))
         writer.add_manifest(Manifest("0", "", [], {"things": table}))
     return table
@@ -23,7 +26,7 @@ def write(path, rows):
 
 def read(path):
     with path.open("rb") as file:
-        return [row for chunk in Reader(file, path).chunks("things") for row in zip(*chunk.values(), strict=True)]
+        return [row for chunk in Reader(file, path).chunks("things", COLUMNS) for row in chunk]
 
 
 numbers = st.floats(allow_nan=False, allow_infinity=False)
