@@ -7,9 +7,8 @@ import argparse
 import random
 import shutil
 import tempfile
-import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
@@ -25,7 +24,8 @@ QUERIES = 200
 #: A scan takes about as long for any query, so a few of them do.
 SCANNED_QUERIES = 6
 _SIGN_IN = (
-    "from django.test import Client; client = Client(); client.force_login(User.objects.create_superuser('timer'));"
+    "from django.test import Client; client = Client(); "
+    "client.force_login(User.objects.get_or_create(username='timer', role='administrator')[0]);"
     "print(client.cookies['sessionid'].value)"
 )
 
@@ -43,18 +43,19 @@ def queries(sentences: dict[str, list[str]]) -> list[str]:
 
 
 @contextmanager
-def empty_archive(work: Path, server: str | None) -> Iterator[Settings]:
-    name = f"menlei_{uuid.uuid4().hex[:8]}"
+def archive(work: Path, server: str | None, name: str, keep: bool = False) -> Iterator[Settings]:
+    """The settings of a scratch archive, which is made if need be."""
+    url = urlsplit(server)._replace(path=name).geturl() if server else ""
     with ExitStack() as cleanup:
-        cleanup.callback(shutil.rmtree, work / name, ignore_errors=True)
         if server:
             connection = cleanup.enter_context(psycopg.connect(server, autocommit=True))
-            connection.execute(f"CREATE DATABASE {name}")
-            cleanup.callback(connection.execute, f"DROP DATABASE {name} WITH (FORCE)")
-        yield {
-            "MENLEI_HOME": work / name,
-            "DATABASE_URL": (server and urlsplit(server)._replace(path=name).geturl()) or "",
-        }
+            with suppress(psycopg.errors.DuplicateDatabase):
+                connection.execute(f"CREATE DATABASE {name}")
+        yield {"MENLEI_HOME": work / name, "DATABASE_URL": url}
+        if not keep:
+            shutil.rmtree(work / name)
+            if server:
+                connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def time_commands(settings: Settings, spare: Settings, table: Path) -> dict[str, Measure]:
@@ -98,8 +99,11 @@ def disk_bytes(settings: Settings) -> int:
         return next(connection.execute("SELECT pg_database_size(current_database())"))[0]
 
 
-def report(sizes: list[int], commands: list[dict[str, Measure]], pages: list[dict[str, float]]) -> None:
-    header = ["", *(f"{size:,}" for size in sizes), "Growth"]
+def _header(sizes: list[int]) -> list[str]:
+    return ["", *(f"{size:,}" for size in sizes), "Growth"]
+
+
+def report_commands(sizes: list[int], commands: list[dict[str, Measure]]) -> None:
     rows = [
         (
             name,
@@ -108,7 +112,10 @@ def report(sizes: list[int], commands: list[dict[str, Measure]], pages: list[dic
         )
         for name in commands[0]
     ]
-    print_table("Commands: time and peak memory", header, rows)
+    print_table("Commands: time and peak memory", _header(sizes), rows)
+
+
+def report_pages(sizes: list[int], pages: list[dict[str, float]]) -> None:
     scan = list(pages[-1].values())[-1]
     rows = [
         (
@@ -119,7 +126,7 @@ def report(sizes: list[int], commands: list[dict[str, Measure]], pages: list[dic
         )
         for name, last in pages[-1].items()
     ]
-    print_table("Pages: 95th percentile", [*header, "Scan / page"], rows)
+    print_table("Pages: 95th percentile", [*_header(sizes), "Scan / page"], rows)
 
 
 def main() -> None:
@@ -128,17 +135,24 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=[20_000, 200_000])
     parser.add_argument("--split-topics", type=int, default=1, metavar="N", help="make N categories of each topic")
     parser.add_argument("--postgres", metavar="URL", help="a server on which to make scratch databases")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the archives, for --pages-only")
+    parser.add_argument("--pages-only", action="store_true", help="time the pages of archives that were kept")
     options = parser.parse_args()
     print_machine()
     sentences, commands, pages = sentences_by_topic(options.data / "sogou.jsonl"), [], []
     with tempfile.TemporaryDirectory() as folder:
+        work = options.keep or Path(folder)
         for size in options.sizes:
-            table = write_articles((work := Path(folder)) / "articles.jsonl", sentences, size, options.split_topics)
-            with empty_archive(work, options.postgres) as settings, empty_archive(work, options.postgres) as spare:
-                commands.append(time_commands(settings, spare, table))
+            with archive(work, options.postgres, f"menlei_bench_{size}", bool(options.keep)) as settings:
+                if not options.pages_only:
+                    table = write_articles(Path(folder) / "articles.jsonl", sentences, size, options.split_topics)
+                    with archive(work, options.postgres, "menlei_bench_restored") as spare:
+                        commands.append(time_commands(settings, spare, table))
                 pages.append(time_pages(settings, queries(sentences), len(sentences)))
                 print(f"{size:,} articles take {disk_bytes(settings) / size / 1000:.1f} kB each on disk", flush=True)
-    report(options.sizes, commands, pages)
+    if commands:
+        report_commands(options.sizes, commands)
+    report_pages(options.sizes, pages)
 
 
 if __name__ == "__main__":

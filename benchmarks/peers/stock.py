@@ -21,6 +21,10 @@ jieba.setLogLevel(logging.WARNING)
 
 def extract(markup: str | bytes, extractor: str) -> tuple[str, str]:
     """The page's title and main text."""
+    from resiliparse.parse.encoding import bytes_to_str, detect_encoding
+
+    if isinstance(markup, bytes):  # for both: it is quicker than trafilatura's own detection, and right more often
+        markup = bytes_to_str(markup, detect_encoding(markup))
     if extractor == "trafilatura":
         import trafilatura
 
@@ -28,10 +32,9 @@ def extract(markup: str | bytes, extractor: str) -> tuple[str, str]:
             return "", ""
         return tree.findtext(".//title") or "", trafilatura.extract(tree, include_comments=False) or ""
     from resiliparse.extract.html2text import extract_plain_text
-    from resiliparse.parse.encoding import bytes_to_str, detect_encoding
     from resiliparse.parse.html import HTMLTree
 
-    page = HTMLTree.parse(markup if isinstance(markup, str) else bytes_to_str(markup, detect_encoding(markup)))
+    page = HTMLTree.parse(markup)
     return page.title or "", extract_plain_text(page, main_content=True)
 
 
