@@ -2,11 +2,11 @@
 
 import resource
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import psutil
 
-from tests.services import eventually
+from tests.services import eventually, get
 
 
 def _kill(processes):
@@ -119,14 +119,18 @@ class SeveralMachines(OneMachine):
         self.installation.sql("DROP FUNCTION refuse CASCADE")
         return True
 
-    def _restart(self, server):
+    @contextmanager
+    def _down(self, server):
         server.crash()
+        yield
         time.sleep(self.chance.uniform(0, 3))
         server.start()
-        return True
 
     def restart_postgres(self):
-        return self._restart(self.postgres)
+        with self._down(self.postgres):
+            assert get(f"{self.web.url}/health") == (503, '{"ok": false, "database": false}')
+        return True
 
     def restart_redis(self):
-        return self._restart(self.redis)
+        with self._down(self.redis):
+            return True

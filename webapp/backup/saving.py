@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from classify.errors import InputError, message
 from webapp.backup.container import Manifest, Table, Writer, is_backup
-from webapp.backup.tables import fields_of, holds_data, kept_models, tables
+from webapp.backup.tables import fields_of, holds_data, kept_models, tables, type_of
 from webapp.home import replacing
 from webapp.jobs import locks
 from webapp.jobs.running import Observer
@@ -45,7 +45,7 @@ def _copy(writer: Writer, progress: Observer) -> Manifest:
     total, done = sum(model._base_manager.count() for model in models.values()), 0
     for name, model in models.items():
         fields = fields_of(model)
-        blobs = [column for column, field in fields.items() if field.get_internal_type() == "BinaryField"]
+        blobs = [column for column, field in fields.items() if type_of(field) == "BinaryField"]
         manifest.tables[name] = table = Table(list(fields), blobs, database.last_id(model))
         with closing(database.read(model)) as rows:
             for count in writer.add_rows(name, table, rows):

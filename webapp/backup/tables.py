@@ -7,7 +7,7 @@ from typing import Any
 from django.apps import apps
 from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
-from django.db.models import Field, Model
+from django.db.models import Field, ForeignKey, Model
 
 from webapp.backup.container import Row
 from webapp.database import execute_many
@@ -33,6 +33,10 @@ def kept_models(migrations: Iterable[tuple[str, str]]) -> dict[str, type[Model]]
 
 def fields_of(model: type[Model]) -> "dict[str, Field[Any, Any]]":
     return {str(field.column): field for field in model._meta.local_concrete_fields}
+
+
+def type_of(field: "Field[Any, Any]") -> str:
+    return type_of(field.target_field) if isinstance(field, ForeignKey) else field.get_internal_type()
 
 
 def ask(query: str, *values: Any) -> list[Any]:
@@ -89,12 +93,8 @@ class PostgresTables:
     def read(self, model: type[Model]) -> Generator[Row, None, None]:
         from psycopg import Cursor
 
-        columns = ", ".join(
-            AS_IN_SQLITE.get((field.target_field if field.is_relation else field).get_internal_type(), "{}").format(
-                quote(column)
-            )
-            for column, field in fields_of(model).items()
-        )
+        forms = {column: AS_IN_SQLITE.get(type_of(field), "{}") for column, field in fields_of(model).items()}
+        columns = ", ".join(form.format(quote(column)) for column, form in forms.items())
         yield from Cursor(connection.connection).stream(
             f"SELECT {columns} FROM {quote(model._meta.db_table)}", binary=True
         )

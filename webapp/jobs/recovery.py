@@ -3,12 +3,12 @@
 import logging
 from datetime import timedelta
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from classify.errors import Message, message
 from webapp.jobs import broker, locks
-from webapp.jobs.models import QUEUES, Job, Kind, State
+from webapp.jobs.models import QUEUES, Job, JobQuerySet, Kind, State
 from webapp.jobs.queue import finish
 
 logger = logging.getLogger(__name__)
@@ -53,7 +53,7 @@ def _has_hung(job: Job) -> bool:
         return not abandoned and job.this_attempt().filter(heartbeat_at=job.heartbeat_at).exists()
 
 
-def stop_hung(jobs: QuerySet[Job]) -> None:
+def stop_hung(jobs: JobQuerySet) -> None:
     for job in filter(_has_hung, jobs.running()):
         logger.warning("Stopping %s, which has made no progress since %s", job, job.heartbeat_at)
         locks.process_locks().evict(job.lock_name)  # first, as it may have hung in the middle of a write

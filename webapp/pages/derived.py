@@ -9,7 +9,7 @@ from classify.document import Document
 from classify.errors import InputError
 from classify.stories import signature
 from webapp.pages.identity import fingerprint
-from webapp.pages.packing import pack_document, unpack_document, unpack_originals
+from webapp.pages.packing import Packed, pack_document, unpack_document, unpack_originals
 from webapp.search.tokens import searchable_text
 from webapp.text import storable
 
@@ -60,7 +60,7 @@ class Kept(NamedTuple):
         return parse_parts(originals, units=units, anchor_text=self.anchor_text, content_selector=self.content_selector)
 
 
-def searchable_texts(contents: Mapping[int, bytes]) -> dict[int, str]:
+def searchable_texts(contents: Mapping[int, Packed]) -> dict[int, str]:
     return {page_id: searchable_text(unpack_document(packed)) for page_id, packed in contents.items()}
 
 
