@@ -1,5 +1,6 @@
 """Running crawls: a worker's job for one site, or a command's jobs for all sites at once."""
 
+import gc
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 
@@ -67,6 +68,7 @@ def _crawl(runs: Sequence[Run], observer: Observer | None = None) -> list[Crawl]
         if observer:
             observer(*_progress(list(tallies.values())))
 
+    gc.set_threshold(10_000)  # at the default, collecting takes a twelfth of a fast crawl
     hosts = load_hosts()
     if tallies:
         spider.crawl(list(tallies), ArchiveSink(tallies, hosts, show_progress), hosts)
