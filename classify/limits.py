@@ -1,7 +1,11 @@
 """The stated limits on input. Past them, input is refused before it costs much time or memory."""
 
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
 from classify.errors import LimitError
 
+T = TypeVar("T")
 MEGABYTE = 1 << 20
 
 #: One page, text file or table row.
@@ -15,6 +19,8 @@ MAX_XML_DEPTH = 256
 MAX_PACKING_RATIO = 100
 #: Below this unpacked size, the ratio does not matter.
 HARMLESS_UNPACKED_BYTES = 64 * MEGABYTE
+#: An upload that is categorized or scored while its sender waits.
+MAX_ROWS_AT_ONCE = 100_000
 
 
 def check_size(size: int) -> None:
@@ -34,3 +40,14 @@ def too_deep(limit: int) -> LimitError:
 def check_unpacked(unpacked: int, packed: int) -> None:
     if unpacked > max(HARMLESS_UNPACKED_BYTES, packed * MAX_PACKING_RATIO):
         raise LimitError("it unpacks to more than the limit of {limit} times its size", limit=MAX_PACKING_RATIO)
+
+
+def check_rows(count: int) -> None:
+    if count > MAX_ROWS_AT_ONCE:
+        raise LimitError("At most {limit} rows can be taken at once; split the file", limit=MAX_ROWS_AT_ONCE)
+
+
+def within_row_limit(rows: Iterable[T]) -> Iterator[T]:
+    for count, row in enumerate(rows, 1):
+        check_rows(count)
+        yield row

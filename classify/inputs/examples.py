@@ -12,7 +12,7 @@ from classify.inputs.entries import COLUMNS, Entry, parse_entry, row_entry
 from classify.inputs.finding import File, Found, file_entries, path_entries
 from classify.inputs.packed import DAMAGE
 from classify.inputs.tables import OnProblem, Row, located, read_table
-from classify.limits import MEGABYTE
+from classify.limits import MEGABYTE, within_row_limit
 from classify.parallel import batched, map_batches
 
 _BATCH_BYTES = 2 * MEGABYTE
@@ -60,7 +60,7 @@ def read_uploaded_table(
     """
     try:
         table = read_table(name, io.BytesIO(data), COLUMNS, on_problem=on_problem)
-        read = list(table.rows)
+        read = list(within_row_limit(table.rows))
     except DAMAGE:
         raise InputError("it is damaged or cut short") from None
     rows: list[tuple[Row, Example | None]] = []
