@@ -27,7 +27,9 @@ def _name(node: ast.expr) -> str:
 
 
 def _error_classes(trees: list[ast.Module]) -> set[str]:
+    """Those that take a template first, which one with a constructor of its own does not."""
     classes = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ClassDef)]
+    classes = [node for node in classes if all(getattr(part, "name", "") != "__init__" for part in node.body)]
     errors = {"MenleiError"}
     while more := {node.name for node in classes if errors & set(map(_name, node.bases))} - errors:
         errors |= more

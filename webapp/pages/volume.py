@@ -15,7 +15,7 @@ from webapp.ui.charts import Chart, Period, Series
 from webapp.ui.templatetags.ui import HUES, hue
 
 #: Only so many of the newest pages are counted, whatever the size of the archive.
-WINDOW = 30_000
+HOME_WINDOW, CATEGORY_WINDOW = 30_000, 5000
 #: Fewer pages are counted afresh for every visitor.
 CACHED_FROM, CACHED_SECONDS = 2000, 60
 _SHORTEST_AXIS = timedelta(days=13)
@@ -30,29 +30,30 @@ class Volume:
     periods = Period.choices
 
 
-def _days(pages: PageQuerySet, key: str) -> Counter[tuple[date, int | None, bool]]:
+def _days(pages: PageQuerySet, key: str, window: int) -> Counter[tuple[date, int | None, bool]]:
     """Counts by day, by category and by whether the page states its date."""
     if (days := cache.get(key)) is None:
         zone = timezone.get_current_timezone()
-        rows = pages.newest_first().values_list("date", "category", Q(published__isnull=False))[:WINDOW]
+        newest = pages.newest_first().annotate(dated=Q(published__isnull=False))[:window]
+        rows = newest.values_list("date", "category", "dated")
         days = Counter((moment.astimezone(zone).date(), category, dated) for moment, category, dated in rows)
         if days.total() >= CACHED_FROM:
             cache.set(key, days, CACHED_SECONDS)
     return days
 
 
-def volume(pages: PageQuerySet, key: str, categories: list[Category], by: str | None) -> Volume | None:
+def volume(pages: PageQuerySet, key: str, window: int, categories: list[Category], by: str | None) -> Volume | None:
     """`key` names the selection of pages in the cache. `by` may name a `Period`."""
-    if not (days := _days(pages, f"volume-{key}")):
+    if not (days := _days(pages, f"volume-{key}", window)):
         return None
     # Undated pages count on the day they came in, which must not pull the axis away from an old archive's dates.
     any_dated = any(stated for _day, _category, stated in days)
     dated = sorted(day for day, _category, stated in days.elements() if stated == any_dated)
     first, last = dated[0], dated[-1]
     period = Period(by) if by in Period.values else Period.reaching(median_low(dated), last)
-    window = WINDOW if days.total() == WINDOW else None
-    axis = period.axis(first if window else min(first, last - min(_SHORTEST_AXIS, last - date.min)), last)
-    if window and len(axis) > 1 and axis[0] <= first:
+    cut = days.total() == window
+    axis = period.axis(first if cut else min(first, last - _SHORTEST_AXIS), last)
+    if cut and len(axis) > 1 and axis[0] <= first:
         del axis[0]  # the window holds only a part of it
 
     counts: dict[int | None, Counter[date]] = defaultdict(Counter)
@@ -65,4 +66,5 @@ def volume(pages: PageQuerySet, key: str, categories: list[Category], by: str | 
     uncategorized = (_("Uncategorized"), hue(None), counts.pop(None, Counter()))
     rows += [(_("Other categories"), "hue-other", sum(counts.values(), Counter())), uncategorized]
     series = [Series(name, colour, [row[start] for start in axis]) for name, colour, row in rows if row]
-    return Volume(Chart("stacked", _("Articles over time"), list(map(period.name_of, axis)), series), period, window)
+    chart = Chart("stacked", _("Articles over time"), list(map(period.name_of, axis)), series)
+    return Volume(chart, period, window if cut else None)

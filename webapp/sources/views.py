@@ -9,7 +9,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from classify.errors import Message
 from webapp.accounts.access import SignedInRequest
 from webapp.database import writing
 from webapp.pages.categories import category_named
@@ -21,7 +20,7 @@ from webapp.sources.preview import preview
 from webapp.throttling import requester, throttle
 from webapp.ui.downloads import csv_download
 from webapp.ui.errors import errors_on
-from webapp.ui.forms import posted
+from webapp.ui.forms import Problems, posted
 from webapp.ui.parameters import paginate, whole
 
 
@@ -44,11 +43,10 @@ def detail(request: HttpRequest, source_id: int) -> HttpResponse:
 def edit(request: SignedInRequest, source_id: int | None = None) -> HttpResponse:
     """Also adds one. The buttons `preview` and `feed` save nothing; a feed's address replaces the typed one."""
     instance = None if source_id is None else get_object_or_404(Source, pk=source_id)
-    if feed := request.POST.get("feed"):
-        request.POST = request.POST.copy()  # type: ignore[assignment]
-        request.POST["url"] = feed
     initial = {} if instance else {"category": whole(request.GET.get("category"))}
     form = posted(SourceForm, request, instance=instance, initial=initial)
+    if feed := request.POST.get("feed"):
+        form.data = request.POST.dict() | {"url": feed}
     context: dict[str, Any] = {"form": form, "source_id": source_id}
     if form.is_valid():
         with errors_on(form):
@@ -97,11 +95,11 @@ def export(request: HttpRequest) -> HttpResponseBase:
 
 def import_table(request: HttpRequest) -> HttpResponse:
     form = posted(SourcesFileForm, request)
-    problems: list[Message] = []
+    problems = Problems()
     if form.is_valid():
         throttle("upload", requester(request))
         name, data = form.cleaned_data["file"]
-        imported = tables.import_sources(name, io.BytesIO(data), on_problem=problems.append)
+        imported = tables.import_sources(name, io.BytesIO(data), on_problem=problems.note)
         if imported.added or imported.updated or not problems:
             messages.success(request, _("Sources added: %(added)s. Updated: %(updated)s.") % vars(imported))
         if not problems:

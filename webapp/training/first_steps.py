@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from django.conf import settings
+
 from webapp.jobs.models import Job
 from webapp.pages.models import Category
 from webapp.training.examples import MIN_PAGES
@@ -21,4 +23,5 @@ def first_steps(sizes: Mapping[Category, int]) -> FirstSteps | None:
     if ModelVersion.objects.exists():
         return None
     filled = sum(size >= MIN_PAGES for size in sizes.values())
-    return FirstSteps(len(sizes) >= 2, filled >= 2, Job.objects.unfinished().exists())
+    working = settings.MENLEI_DEMO or Job.objects.unfinished().exists()  # the demo takes the steps itself
+    return FirstSteps(len(sizes) >= 2, filled >= 2, working)

@@ -121,7 +121,7 @@ class TableForm(forms.Form):
     file = UploadField(
         label=gettext_lazy("File"),
         limit=WAITED_FOR_BYTES,
-        help_text=gettext_lazy("Excel, CSV or JSON Lines. Up to 30 MB."),
+        help_text=gettext_lazy("Excel, CSV or JSON Lines. Up to 30 MB and 100,000 rows."),
     )
     format = forms.ChoiceField(label=gettext_lazy("Download as"), choices=[("xlsx", "Excel"), ("csv", "CSV")])
 
@@ -130,5 +130,5 @@ class LabelledSetForm(forms.Form):
     file = UploadField(
         label=gettext_lazy("File"),
         limit=WAITED_FOR_BYTES,
-        help_text=gettext_lazy("Excel, CSV, JSON Lines or zip. Up to 30 MB."),
+        help_text=gettext_lazy("Excel, CSV, JSON Lines or zip. Up to 30 MB and 100,000 articles."),
     )

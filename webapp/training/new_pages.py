@@ -13,9 +13,10 @@ from django.utils.translation import gettext as _
 
 from classify.errors import InputError
 from classify.example import Example
+from classify.limits import within_row_limit
 from classify.parallel import batched
 from webapp.pages.categories import find_category
-from webapp.pages.models import COUNT_LIMIT, Origin, Page
+from webapp.pages.models import Origin, Page
 from webapp.training.active import ActiveModel
 from webapp.training.categorizing import categorize
 from webapp.training.models import HeldOut, ModelLabel, ModelVersion
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 #: More labels than this mean that the column holds something else, and their matrix would not fit in memory.
 MAX_LABELS = 1000
+RECENT_LABELS = 5000
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ def score_examples(model: ActiveModel, examples: Iterable[Example]) -> Outcome:
         return str(find_category(label) or label)
 
     pairs = []
-    for batch in batched((example for example in examples if example.label), 500):
+    for batch in batched((example for example in within_row_limit(examples) if example.label), 500):
         for example, answer in zip(batch, categorize(model, [example.document for example in batch]), strict=True):
             pairs.append((name_of(example.label), answer.category.name if answer.category else None))
     if not pairs:
@@ -80,13 +82,13 @@ def score_examples(model: ActiveModel, examples: Iterable[Example]) -> Outcome:
 
 def _verdicts(version: ModelVersion) -> list[Verdict]:
     """For the pages most recently labelled, but not those that the version trained on, nor their reprints."""
-    recent = Page.objects.filter(labelled_at__gt=version.labels_as_of).order_by("-labelled_at")[:COUNT_LIMIT]
+    recent = Page.objects.filter(labelled_at__gt=version.labels_as_of).order_by("-labelled_at")[:RECENT_LABELS]
     # Adding 0 keeps SQLite on the index of pages; that of versions would have it read a whole version for each.
     trained_on = HeldOut.objects.filter(page=OuterRef("pk")).alias(number=F("version") + 0).filter(number=version.pk)
     seen = Page.objects.filter(Exists(trained_on), story=OuterRef("story"))
     pages = Page.objects.filter(pk__in=recent.values("pk")).labelled().filter(~Exists(seen))
     rows = pages.values_list("filed_by", "labelled_at", "category_from", "label__name", "model_category__name")
-    return [Verdict(*row) for filed_by, *row in rows if filed_by == version.pk]
+    return [Verdict._make(row) for filed_by, *row in rows if filed_by == version.pk]
 
 
 def drift(version: ModelVersion) -> Drift | None:

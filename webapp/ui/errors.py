@@ -15,10 +15,10 @@ from classify.errors import MenleiError
 from webapp.throttling import RateLimited
 
 
-def go_back(request: HttpRequest) -> HttpResponse:
+def go_back(request: HttpRequest, fragment: str = "") -> HttpResponse:
     """To the page whose button was pressed."""
     previous = request.headers.get("Referer", "")
-    return redirect(previous if url_has_allowed_host_and_scheme(previous, request.get_host()) else "/")
+    return redirect(previous + fragment if url_has_allowed_host_and_scheme(previous, request.get_host()) else "/")
 
 
 @contextmanager

@@ -8,7 +8,8 @@ from django.forms.renderers import DjangoTemplates
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from classify.limits import MEGABYTE
+from classify.errors import Message
+from classify.limits import MEGABYTE, check_rows
 
 Form = TypeVar("Form", bound=forms.BaseForm)
 
@@ -20,6 +21,14 @@ class Renderer(DjangoTemplates):
 def posted(form: type[Form], request: HttpRequest, **options: Any) -> Form:
     """The form with what was submitted, or blank for a GET."""
     return form(data=request.POST, files=request.FILES, **options) if request.method == "POST" else form(**options)
+
+
+class Problems(list[Message]):
+    """The bad rows of an upload. A file of nothing else is refused before they fill the memory."""
+
+    def note(self, problem: Message) -> None:
+        check_rows(len(self) + 1)
+        self.append(problem)
 
 
 class UploadField(forms.FileField):

@@ -8,6 +8,7 @@ from tests.site import charts, texts, visitor, world
 from webapp.pages import volume
 from webapp.pages.categories import category_named
 from webapp.pages.models import Category
+from webapp.sources.models import Source
 
 pytestmark = pytest.mark.django_db(transaction=True)
 LONG_AGO = datetime(2018, 11, 20, 17, tzinfo=UTC)  # the 21st in Beijing
@@ -63,7 +64,7 @@ def test_an_old_archive_is_charted_at_its_own_dates():
 
 def test_a_large_archive_is_charted_from_its_newest_whole_days_and_briefly_cached(monkeypatch, request):
     request.addfinalizer(cache.clear)
-    monkeypatch.setattr(volume, "WINDOW", 5)
+    monkeypatch.setattr("webapp.pages.views.browsing.HOME_WINDOW", 5)
     monkeypatch.setattr(volume, "CACHED_FROM", 5)
     for seed in range(8):
         sport(seed, seed // 2)
@@ -97,6 +98,16 @@ def test_renaming_merging_and_deleting_categories_keeps_pages_and_model():
     client.post(f"/admin/categories/{sports}/delete/")
     assert texts(client.get("/"), ".shelf .heading") == ["财经 Articles: 12", "Uncategorized Articles: 25"]
     assert client.get(f"/pages/{archive.page.pk}/").status_code == 200
+
+
+def test_the_public_sees_neither_usernames_nor_the_addresses_of_sources(settings, client):
+    settings.MENLEI_PUBLIC = True
+    archive = world(title="")
+    Source.objects.update(url="http://news.test/list?key=secret")
+    visitor(name="secret").post("/review/decide/", {"page": archive.page.pk, "category": "none"})
+    for name in ("article", "dashboard"):
+        assert "news.test" in (text := client.get(archive.address(name)).text)
+        assert "secret" not in text
 
 
 def test_the_demo_says_what_it_is(settings):

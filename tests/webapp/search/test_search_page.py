@@ -32,6 +32,10 @@ def link(response, selector):
     return html(response).css_first(selector).attrs["href"]
 
 
+def feed_address(response):
+    return html(response).css_first("#feed-address").attrs["value"]
+
+
 def test_results_are_counted_sorted_filtered_and_marked_as_written(reader):
     response = reader.get("/search/", {"q": "联赛 OR cba"})
     assert texts(response, ".stories mark") == ["聯賽", "聯賽", "ＣＢＡ", "联赛"]
@@ -59,7 +63,7 @@ def test_exports_hold_the_same_pages(reader):
 
 @pytest.mark.parametrize("change", [lambda user: user.set_password("new"), lambda user: setattr(user, "is_active", 0)])
 def test_a_feed_address_works_without_a_login_until_its_user_changes(reader, client, change):
-    address = link(reader.get(f"/categories/{category_named('财经').pk}/"), "[href^='/feed/']")
+    address = feed_address(reader.get(f"/categories/{category_named('财经').pk}/"))
     response = client.get(address)
     feed = etree.fromstring(response.content)
     assert feed.findtext("{*}title") == "财经 · Menlei"
@@ -74,4 +78,4 @@ def test_a_feed_address_works_without_a_login_until_its_user_changes(reader, cli
 
 def test_a_public_feed_address_holds_no_key(reader, settings):
     settings.MENLEI_PUBLIC = True
-    assert link(reader.get("/search/", {"q": "x"}), "[href^='/feed/']") == "/feed/?q=x"
+    assert feed_address(reader.get("/search/", {"q": "x"})) == "http://testserver/feed/?q=x"

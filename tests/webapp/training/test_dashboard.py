@@ -84,7 +84,7 @@ def test_drift_scores_only_new_stories_that_a_source_or_person_labelled():
     assert "on 3 pages" in texts(response, "#outcome")[0]
 
 
-def test_an_uploaded_set_is_scored_and_its_faults_are_named():
+def test_an_uploaded_set_is_scored_and_its_faults_are_named(monkeypatch):
     fill()
     train()
     rows = [("體育", text_on("体育", 50)), ("财经", text_on("财经", 50)), ("天气", "明天有雨"), ("财经", "")]
@@ -97,6 +97,10 @@ def test_an_uploaded_set_is_scored_and_its_faults_are_named():
     assert unlearned.endswith("天气 (1)")
     response = client.post("/dashboard/evaluate/", {"file": upload("a.csv", "text\n比赛")})
     assert "has a category" in texts(response, ".errorlist")[0]
+    monkeypatch.setattr("classify.limits.MAX_ROWS_AT_ONCE", 3)
+    for row in ("体育,比赛\n", "体育,\n"):
+        response = client.post("/dashboard/evaluate/", {"file": upload("a.csv", "label,text\n" + row * 9)})
+        assert "At most 3 rows" in texts(response, ".errorlist")[0]
 
 
 def test_of_many_categories_the_most_confused_are_drawn():

@@ -72,10 +72,12 @@ def test_a_table_comes_back_with_every_row_and_cell(admin):
     assert load_workbook(io.BytesIO(response.getvalue())).active["C4"].value == "健康"
 
 
-@pytest.mark.parametrize(("table", "cause"), [("a,b\n1,2", "no header row"), ("text\n比赛\n甲,乙", "would be lost")])
-def test_a_table_is_refused_rather_than_cut(admin, table, cause):
-    response = admin.post("/categorize/table/", {"file": upload("a.csv", table), "format": "csv"})
-    assert cause in texts(response, ".errorlist")[0]
+def test_a_table_is_refused_rather_than_cut(admin, monkeypatch):
+    monkeypatch.setattr("classify.limits.MAX_ROWS_AT_ONCE", 2)
+    tables = {"a,b\n1,2": "no header row", "text,id\n比赛,1\n甲,乙,丙": "would be lost", "text\n甲\n乙\n丙": "2 rows"}
+    for table, cause in tables.items():
+        response = admin.post("/categorize/table/", {"file": upload("a.csv", table), "format": "csv"})
+        assert cause in texts(response, ".errorlist")[0]
 
 
 def test_the_retrain_form_sets_all_of_a_recipe_and_then_starts_from_it():

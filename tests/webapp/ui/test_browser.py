@@ -98,9 +98,9 @@ def review_by_keyboard(page):
     expect(page.locator(".queue [aria-current] h2")).to_have_text(fourth)
     page.keyboard.press("u")
     expect(page.get_by_text(f"Undone: {third}")).to_be_visible()
-    expect(rows.first).to_have_attribute("aria-current", "true")
+    expect(page.locator(".queue [aria-current] h2")).to_have_text(third)
     assert rows.locator("h2").all_inner_texts()[:3] == [first, third, fourth]
-    page.keyboard.type("xjx1")
+    page.keyboard.type("xkx1")
     expect(page.locator("#outcome")).to_have_text("Pages filed under 体育: 2")
     return second
 

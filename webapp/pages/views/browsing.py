@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from webapp.accounts.access import reading
 from webapp.pages.listings import as_stories, category_sizes, latest_stories
 from webapp.pages.models import Category, Page
-from webapp.pages.volume import volume
+from webapp.pages.volume import CATEGORY_WINDOW, HOME_WINDOW, volume
 from webapp.search.matching import UNCATEGORIZED
 from webapp.training.first_steps import first_steps
 from webapp.ui.parameters import paginate
@@ -25,7 +25,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "cards": [(category, sizes[category], latest[category.pk]) for category in leaf.rows],
         "uncategorized": [] if leaf.has_next else as_stories(list(uncategorized)),
         "uncategorized_size": Page.objects.filter(category=None).capped_count(),
-        "volume": volume(Page.objects.all(), "all", list(sizes), request.GET.get("by")),
+        "volume": volume(Page.objects.all(), "all", HOME_WINDOW, list(sizes), request.GET.get("by")),
         "steps": first_steps(sizes),
     }
     return render(request, "pages/home.html", context)
@@ -42,7 +42,7 @@ def category(request: HttpRequest, category_id: int) -> HttpResponse:
         "size": pages.capped_count(),
         "leaf": leaf,
         "stories": as_stories(leaf.rows),
-        "volume": volume(pages, str(category_id), categories, request.GET.get("by")),
+        "volume": volume(pages, str(category_id), CATEGORY_WINDOW, categories, request.GET.get("by")),
         "selection": f"category={category_id}",
     }
     return render(request, "pages/category.html", context)

@@ -94,4 +94,4 @@ def undo(request: SignedInRequest) -> HttpResponse:
         messages.success(request, undone % values)
     else:
         messages.info(request, _("There is nothing of yours to undo, or someone has decided since."))
-    return go_back(request)
+    return go_back(request, f"#page-{ids[0]}" if ids else "")

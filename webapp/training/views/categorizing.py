@@ -24,7 +24,7 @@ from webapp.training.forms import PageForm, TableForm
 from webapp.training.submissions import read_text, read_url
 from webapp.ui.downloads import table_download
 from webapp.ui.errors import errors_on
-from webapp.ui.forms import posted
+from webapp.ui.forms import Problems, posted
 
 SHOWN_PARAGRAPHS = 40
 
@@ -36,8 +36,8 @@ def _submitted(request: HttpRequest, data: dict[str, Any], units: bool) -> Docum
         markup = data["text"].lower().startswith(("<!doctype html", "<html"))
         return read_text(request, data["text"], "html" if markup else "text", units=units)
     throttle("upload", requester(request))
-    problems: list[Message] = []
-    examples = list(islice(read_upload(*data["file"], on_problem=problems.append, units=units), 2))
+    problems = Problems()
+    examples = list(islice(read_upload(*data["file"], on_problem=problems.note, units=units), 2))
     if len(examples) > 1:
         raise InputError("The file holds several pages. Categorize it as a whole table")
     if not examples:
@@ -87,13 +87,13 @@ def _categorized(
 @reading
 def whole_table(request: HttpRequest) -> HttpResponseBase:
     model, form = active_model(), posted(TableForm, request)
-    problems: list[Message] = []
+    problems = Problems()
     if model and form.is_valid():
         throttle("upload", requester(request))
         with errors_on(form, "file"):
             name, data = form.cleaned_data["file"]
             try:
-                header, rows = read_uploaded_table(name, data, on_problem=problems.append, units=model.needs_units)
+                header, rows = read_uploaded_table(name, data, on_problem=problems.note, units=model.needs_units)
             except InputError as error:
                 raise InputError("{name}: {cause}", name=name, cause=error.message) from error
             if len(problems) == sum(example is None for _row, example in rows):

@@ -20,7 +20,7 @@ VERSIONS = ModelVersion.objects.annotate(kept=Exists(ModelFile.objects.filter(ve
 def _scores(request: HttpRequest, version: ModelVersion) -> dict[str, Any]:
     protocols = [protocol for protocol in Protocol if protocol in version.scores]
     chosen = next((p for p in protocols if p == request.GET.get("protocol")), version.headline_protocol)
-    others = VERSIONS.only("held_back")
+    others = VERSIONS.only("held_back", "active")
     context = {
         "version": version,
         "tiles": [(protocol, version.scores[protocol]) for protocol in protocols],

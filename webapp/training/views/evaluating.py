@@ -5,7 +5,6 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from classify.errors import Message
 from classify.inputs.examples import read_upload
 from webapp.accounts.access import reading
 from webapp.throttling import requester, throttle
@@ -14,7 +13,7 @@ from webapp.training.forms import LabelledSetForm
 from webapp.training.models import ModelVersion
 from webapp.training.new_pages import drift, score_examples
 from webapp.ui.errors import errors_on
-from webapp.ui.forms import posted
+from webapp.ui.forms import Problems, posted
 
 
 @reading
@@ -26,11 +25,11 @@ def since_training(request: HttpRequest) -> HttpResponse:
 @reading
 def on_a_file(request: HttpRequest) -> HttpResponse:
     model, form = active_model(), posted(LabelledSetForm, request)
-    problems: list[Message] = []
+    problems = Problems()
     context: dict[str, Any] = {"model": model, "form": form, "problems": problems}
     if model and form.is_valid():
         throttle("upload", requester(request))
         with errors_on(form, "file"):
-            examples = read_upload(*form.cleaned_data["file"], on_problem=problems.append, units=model.needs_units)
+            examples = read_upload(*form.cleaned_data["file"], on_problem=problems.note, units=model.needs_units)
             context["outcome"] = score_examples(model, examples)
     return render(request, "training/evaluate.html", context)

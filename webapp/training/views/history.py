@@ -47,7 +47,7 @@ def versions(request: HttpRequest) -> HttpResponse:
     )
 
 
-def _side(request: HttpRequest, key: str, default: int, default_protocol: Protocol | None = None) -> Side | None:
+def _side(request: HttpRequest, key: str, default: int, default_protocol: str = "") -> Side | None:
     numbers = whole(request.GET.get(key)) or default, default
     version = next(filter(None, (ModelVersion.objects.filter(pk=number).first() for number in numbers)), None)
     if not version or not version.scores:
@@ -83,7 +83,7 @@ def compare(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"choices": choices, "protocols": list(Protocol)}
     if choices:
         alone = len(choices) == 1
-        first = _side(request, "a", choices[0 if alone else 1][0], Protocol.SVDD if alone else None)
-        second = _side(request, "b", choices[0][0], Protocol.SAME_SITE if alone else None)
+        first = _side(request, "a", choices[0 if alone else 1][0], Protocol.SVDD if alone else "")
+        second = _side(request, "b", choices[0][0], Protocol.SAME_SITE if alone else "")
         context |= _differences(first, second) if first and second else {}
     return render(request, "training/compare.html", context)

@@ -81,4 +81,6 @@ document.addEventListener("keydown", (event) => {
 for (const row of rows()) row.addEventListener("focusin", () => mark(row, false));
 selectAll?.addEventListener("change", () => rows().forEach((row) => (box(row).checked = selectAll.checked)));
 window.addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
-mark(rows()[0], false);
+// After an undo, the address names the page that came back, so that the next key applies to it.
+const undone = rows().find((row) => `#${row.id}` === location.hash);
+mark(undone ?? rows()[0], Boolean(undone));

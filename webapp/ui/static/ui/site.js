@@ -16,6 +16,8 @@ document.addEventListener("click", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+document.addEventListener("focusin", ({ target }) => target.readOnly && target.select());
+
 document.addEventListener("change", ({ target }) => {
   if (target.dataset.limit) {
     target.setCustomValidity(target.files[0]?.size > Number(target.dataset.limit) ? target.dataset.tooLarge : "");
