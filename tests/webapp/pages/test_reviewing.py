@@ -47,10 +47,10 @@ def test_a_bulk_decision_is_signed_and_undone_as_one(waiting):
 
 
 def test_agreeing_with_the_model_files_each_page_under_its_own_guess(waiting):
-    client, pages = visitor("editor"), [waiting[0], add(text_on("健康", 50))]
+    client, pages = visitor("editor"), [*waiting, add(text_on("健康", 50))]
     fields = {"page": [page.pk for page in pages], "category": "model"}
-    assert client.post("/review/decide/", fields, headers={"Accept": "application/json"}).json()["waiting"] == "1"
-    assert categories(*pages) == [("财经", "person"), ("健康", "person")]
+    assert client.post("/review/decide/", fields, headers={"Accept": "application/json"}).json()["waiting"] == "0"
+    assert categories(*pages) == [("财经", "person"), (None, "person"), ("健康", "person")]
     client.post("/review/undo/")
     assert not Correction.objects.exists()
 

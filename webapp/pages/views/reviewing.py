@@ -54,10 +54,10 @@ def _chosen_pages(request: HttpRequest) -> list[int]:
 
 
 def _agree_with_model(ids: list[int], user: User) -> int:
-    """One decision, as far as undoing goes, though the pages go to several categories."""
+    """One decision, as far as undoing goes, though the pages go to several categories or to none."""
     guesses = defaultdict(list)
-    for page in Page.objects.filter(pk__in=ids, model_category__isnull=False).select_related("model_category"):
-        guesses[page.model_category].append(page.pk)
+    for page in Page.objects.filter(pk__in=ids, filed_by__gt=0).select_related("model_category"):
+        guesses[page.model_category if page.accepted else None].append(page.pk)
     with writing():
         now = timezone.now()
         return sum(labels.decide(pages, category, user, now) for category, pages in guesses.items())
