@@ -35,7 +35,7 @@ def story_numbers(examples: Sequence[Example]) -> Rows:
 
 
 def rough_story_numbers(examples: Sequence[Example]) -> Rows:
-    """Pages with the same longest sentence. That finds most reprints in a thirtieth of the time: enough to calibrate."""
+    """Pages with the same longest sentence. That is quick, and finds enough of the reprints to calibrate on."""
     texts = (example.document.text or example.document.headline for example in examples)
     return _numbered([max(text.replace("\n", "。").split("。"), key=len) for text in texts])
 

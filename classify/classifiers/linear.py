@@ -28,7 +28,7 @@ class LinearSVM(LightEstimator):
     After `fit`: `classes_`, `weights_` (features × classes) and `intercept_` (classes).
     """
 
-    def __init__(self, C: Positive = 1.5, even_odds: bool = True) -> None:
+    def __init__(self, C: Positive = 2.0, even_odds: bool = True) -> None:
         self.C = C
         self.even_odds = even_odds
 
@@ -47,6 +47,10 @@ class LinearSVM(LightEstimator):
 
     def class_scores(self, X: Any) -> Floats:
         return X @ self.weights_ + self.intercept_
+
+    def decision_function(self, X: Any) -> Floats:
+        scores = self.class_scores(X)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     def predict(self, X: Any) -> np.ndarray:
         return self.classes_[self.class_scores(X).argmax(axis=1)]

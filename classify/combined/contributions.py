@@ -19,7 +19,7 @@ def word_contributions(
     [[texts]] = judge.features.batches([document])
     joined = "\n".join(texts)
     words = cut(joined, user_words)
-    starts, parts = _token_contributions(judge, texts, category)
+    starts, parts = token_contributions(judge, texts, category)
     word_of_token = np.cumsum([len(word) for word in words]).searchsorted(starts, side="right")
     as_written: defaultdict[str, float] = defaultdict(float)
     for word, part in zip(words, np.bincount(word_of_token, parts, len(words)).tolist(), strict=True):
@@ -32,7 +32,7 @@ def word_contributions(
     return sorted(found, key=lambda pair: -pair[1])
 
 
-def _token_contributions(judge: Judge, texts: list[str], category: int) -> tuple[np.ndarray, np.ndarray]:
+def token_contributions(judge: Judge, texts: list[str], category: int) -> tuple[np.ndarray, np.ndarray]:
     """Each token's start and part. A term's part is shared by its occurrences, and a pair's by its two tokens."""
     terms = judge.features.find_terms(texts)
     values, places, _ = judge.features.weigh(count_terms(terms, 1)).rows

@@ -88,10 +88,8 @@ class CombinedFeatures(LightEstimator):
         """A fitted scheme keeps the spellings that it was fitted with."""
         return self.table_ if hasattr(self, "table_") else spelling_table()
 
-    @property
-    def page_terms(self) -> int:
-        """The number of columns, from the first, that belong to the whole page and not to an edge."""
-        return int(self.columns_.searchsorted(np.int32(LAYER_STARTS[1])))
+    def columns_before(self, layer: int) -> int:
+        return int(self.columns_.searchsorted(np.int32(LAYER_STARTS[layer])))
 
     def batches(self, documents: Iterable[Document]) -> Iterator[list[list[str]]]:
         """Each page's layers, in batches that `count_batch` can take."""

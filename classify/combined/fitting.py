@@ -5,12 +5,12 @@ from copy import copy
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from classify.classifiers.linear import LinearSVM
 from classify.classifiers.svdd import MaxMarginSVDD
 from classify.combined.features import CombinedFeatures, row_batches
 from classify.combined.judge import Findings, Judge
+from classify.combined.layers import FIRST_ENDING_LAYER
 from classify.document import Document
 from classify.features.sparse import unit_rows
 from classify.folds import Rows, sample_of_each
@@ -18,7 +18,7 @@ from classify.parallel import batched
 from classify.text.scripts import NO_SCRIPT, SCRIPTS, main_scripts
 
 #: A category's name adds up to this much to the weights of its terms, and half as much at `_NAME_FADES_AT` pages.
-_NAME_WEIGHT = 6.0
+_NAME_WEIGHT = 5.5
 _NAME_FADES_AT = 100
 #: Naive Bayes gets up to this share of the SVM's say, and half as much at `_BAYES_FADES_AT` terms a page.
 _BAYES_WEIGHT = 0.8
@@ -44,9 +44,10 @@ class Corpus:
         svm = copy(self.svm).fit(X, categories)
         odds = _log_odds(X, categories)
         _lean_on_bayes(svm, X, odds)
-        _lean_on_names(svm, features.transform(Document(paragraphs=[name]) for name in names), np.bincount(categories))
-        centres, radii = _spheres(X, categories, features.page_terms)
-        profiles = np.stack([odds[: features.page_terms].T, centres], axis=2).astype(np.float16)
+        _lean_on_names(svm, features, names, np.bincount(categories))
+        page_terms = features.columns_before(layer=1)
+        centres, radii = _spheres(X, categories, page_terms)
+        profiles = np.stack([odds[:page_terms].T, centres], axis=2).astype(np.float16)
         return Judge(features, svm, profiles, radii, _learnt_scripts(self.scripts[rows], categories))
 
     def examine(self, judge: Judge, rows: Rows) -> Findings:
@@ -73,9 +74,10 @@ def _lean_on_bayes(svm: LinearSVM, X: Any, odds: np.ndarray) -> None:
     svm.weights_ += np.float32(share * (sample @ svm.weights_).std() / max((sample @ odds).std(), 1e-9)) * odds
 
 
-def _lean_on_names(svm: LinearSVM, names: Any, sizes: Rows) -> None:
+def _lean_on_names(svm: LinearSVM, features: CombinedFeatures, names: Sequence[str], sizes: Rows) -> None:
     """A page that mentions 教育 is likelier to be about it, on any site. A name that the pages belie is ignored."""
-    for category, name in enumerate(csr_array(row.reshape(1, -1)) for row in unit_rows(names)):
+    vectors = features.transform(Document(paragraphs=[name]) for name in names)
+    for category, name in enumerate(unit_rows(vectors[:, : features.columns_before(FIRST_ENDING_LAYER)])):
         if name.data @ svm.weights_[name.indices, category] > 0:
             strength = _NAME_WEIGHT * _NAME_FADES_AT / (_NAME_FADES_AT + sizes[category])
             svm.weights_[name.indices, category] += strength * name.data

@@ -12,6 +12,7 @@ from classify.document import Document
 #: The hash bits of the whole page, and then of its four edges.
 _BITS = np.array([21, 18, 18, 18, 18], dtype=np.uint32)
 LAYERS = len(_BITS)
+FIRST_ENDING_LAYER = 3
 #: Layer l has the columns from LAYER_STARTS[l] up to LAYER_STARTS[l + 1].
 LAYER_STARTS = np.cumsum([0, *2**_BITS], dtype=np.uint32)
 WIDTH = int(LAYER_STARTS[-1])
@@ -53,7 +54,7 @@ def layer_texts(document: Document, tag_weights: bool) -> list[str]:
     extra = "\n".join(tagged)[:_MOST_TAGGED_CHARACTERS] if tag_weights else ""
     page = f"{headline}\n{body[:_MOST_CHARACTERS]}".strip()
     body = body or headline
-    return [f"{extra}\n{page}", page[:100], body[:20], body[-50:], body[-12:]]
+    return [f"{extra}\n{page}", page[:60], body[:16], body[-80:], body[-14:]]
 
 
 def find_terms(texts: Sequence[str], table: Table, user_words: Sequence[str] | None) -> Terms:

@@ -13,9 +13,8 @@ from classify.folds import Rows, sample_of_each
 _PAGES_PER_CATEGORY = 3000
 #: A term counts as if this many more pages held it, spread evenly over the categories.
 _SMOOTHING_PAGES = 2
-_IDF_POWER = 0.7
 #: Each edge layer keeps this share of the number of terms that the whole page keeps.
-_EDGE_SHARE = 0.25
+_EDGE_SHARE = 0.5
 
 
 def choose_terms(
@@ -45,7 +44,7 @@ def choose_terms(
     inclusion = (agreeing + _SMOOTHING_PAGES * chance) / (holding + _SMOOTHING_PAGES)
     kept = _best_of_each_layer(columns, support[columns] * (inclusion - chance).round(4), limit)
     idf = 1 + np.log((len(rows) + 1) / (holding[kept] + 1))
-    return columns[kept].astype(np.int32), idf**_IDF_POWER * inclusion[kept] ** rough_set_power
+    return columns[kept].astype(np.int32), idf * inclusion[kept] ** rough_set_power
 
 
 def _best_of_each_layer(columns: Rows, merits: np.ndarray, limit: int) -> NDArray[np.bool_]:

@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+from sklearn.datasets import make_classification
+from sklearn.preprocessing import normalize
+from sklearn.svm import LinearSVC
+
+from classify.classifiers import linear
+from classify.classifiers.linear import LinearSVM
+from classify.errors import InputError
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_converges_to_the_solution_of_liblinear(seed, monkeypatch):
+    X, y = make_classification(150, 60, n_informative=20, n_classes=3, weights=[0.6, 0.3], random_state=seed)
+    X = normalize(X)
+    monkeypatch.setattr(linear, "_TOLERANCE", 1e-9)
+    ours = LinearSVM(C=1, even_odds=False).fit(X, y)
+    theirs = LinearSVC(class_weight="balanced", intercept_scaling=0.3, tol=1e-8).fit(X, y)
+    assert ours.class_scores(X) == pytest.approx(theirs.decision_function(X), abs=0.01)
+
+
+def test_two_classes_have_two_scores_and_one_decision():
+    X, y = np.eye(4), ["no", "no", "yes", "yes"]
+    svm = LinearSVM().fit(X, y)
+    assert svm.class_scores(X).shape == (4, 2)
+    assert (svm.decision_function(X) > 0).tolist() == [False, False, True, True]
+    assert svm.score(X, y) == 1
+
+
+def test_a_bad_setting_is_refused():
+    with pytest.raises(InputError):
+        LinearSVM(C=0).fit(np.eye(2), [0, 1])
