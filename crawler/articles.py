@@ -19,6 +19,8 @@ from crawler.urls import without_scheme
 logger = logging.getLogger(__name__)
 _TURN = re.compile(r"\W*([上前下后後]一?[页頁]|(next|prev|previous)( page)?|\d{1,2})\W*", re.I)
 _BACK = re.compile(r"\W*([上前]一?[页頁]|prev(ious)?( page)?|1)\W*", re.I)
+_ONWARD = re.compile(r"[下后後]一?[页頁]")
+_PAGE_NUMBER = re.compile(r"\s*([(（\[【]\s*第?[\d一二三四五六七八九十/]+[页頁]?\s*[)）\]】]|第\d+[页頁])$")
 _PART = re.compile(
     r"(?:[_-]p?|/(?:page/)?)(\d{1,2})(?=(?:\.\w+|/)?(?:\?|$))|[?&](?:p|pn|\w*page\w*)=(\d{1,2})(?=&|$)", re.I
 )
@@ -42,6 +44,8 @@ class Part:
     #: Why it is no article.
     flaw: Reason | None = None
     next_url: str = ""
+    #: Its address shows it to be a page of this article. Some sites write 下一页 for the next article.
+    next_is_sure: bool = False
     #: Set on any page but the first.
     first_url: str = ""
 
@@ -81,6 +85,12 @@ def _is_error_notice(document: Document, anchor_text: str) -> bool:
     return not document.published and not (anchor_text and anchor_text[:10] in document.headline)
 
 
+def same_headline(part: Part, other: Part) -> bool:
+    """But for a page number, as in 攻略（2）."""
+    first, second = (_PAGE_NUMBER.sub("", one.document.headline) for one in (part, other))
+    return bool(first) and first == second
+
+
 def _readings(url: str) -> dict[str, int | None]:
     """The articles that an address may be a page of, with the page's number: None for the article's bare address."""
     bare = re.sub(r"(/index)?(\.\w+|/)?(?=\?|$)", "", without_scheme(url), count=1)
@@ -109,10 +119,10 @@ def steps_between(url: str, other: str) -> int | None:
 
 
 def _find_neighbours(part: Part, tree: LexborHTMLParser, page: Fetched) -> None:
-    """The address must agree with the words, as some sites write 下一页 for the next article."""
     for anchor in find_anchors(tree, page.url, encoding_of(page.original), words=_TURN):
-        steps = steps_between(page.url, anchor.url) or 0
-        if steps == 1 and not _BACK.fullmatch(anchor.text):
-            part.next_url = anchor.url
-        elif steps < 0 and _BACK.fullmatch(anchor.text):
-            part.first_url = part.first_url or anchor.url
+        steps = steps_between(page.url, anchor.url)
+        if _BACK.fullmatch(anchor.text):
+            if steps is not None and steps < 0:
+                part.first_url = part.first_url or anchor.url
+        elif not part.next_is_sure and (steps == 1 or (steps is None and _ONWARD.search(anchor.text))):
+            part.next_url, part.next_is_sure = anchor.url, steps == 1

@@ -3,9 +3,10 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
+from typing import NamedTuple
 
 from classify.parsing.originals import join_parts
-from crawler.articles import Fetched, Part
+from crawler.articles import Fetched, Part, same_headline
 from crawler.client import Reply
 from crawler.parsers import Parsers
 from crawler.plan import Finding, Link, Validators
@@ -15,6 +16,11 @@ from crawler.visitor import Visitor
 
 MAX_PARTS = 50
 MAX_ARTICLE_BYTES = 32 << 20
+
+
+class _Page(NamedTuple):
+    reply: Reply
+    part: Part
 
 
 class Harvest:
@@ -38,42 +44,47 @@ class Harvest:
                 self._stored[key] = self._stored[without_scheme(finding.url)] = finding.url
 
     async def _fetch(self, link: Link, visitor: Visitor) -> Finding:
-        async def read(url: str, validators: Validators) -> tuple[Reply, Part | None]:
-            reply = await visitor.get(url, validators)
-            if is_home(reply.url) or without_scheme(reply.url) in self.lists:
-                raise CrawlError(Reason.NOT_ARTICLE if reply.url == url else Reason.MISSING)
-            if reply.status == 304:
-                return reply, None
-            plan = visitor.plan
-            page = Fetched(reply.url, reply.original(plan.encoding), link.text, plan.content_selector)
-            return reply, await self._parsers.parse(page)
-
-        reply, part = await read(link.url, link.validators)
+        page = await self._read(link.url, link, visitor, link.validators)
         for _ in range(MAX_PARTS):
-            if part and part.first_url:
-                reply, part = await read(part.first_url, Validators())
-        if part is None:
+            if page and page.part.first_url:
+                page = await self._read(page.part.first_url, link, visitor)
+        if page is None:
             return Finding(link)
-        pages = {reply.url: (reply, part)}
-        while part and part.next_url and part.next_url not in pages and len(pages) < MAX_PARTS:
-            if sum(len(page.body) for page, _ in pages.values()) > MAX_ARTICLE_BYTES:
-                break
-            try:
-                later, part = await read(part.next_url, Validators())
-            except CrawlError as error:
-                if link.revisit or error.reason.is_passing:
-                    raise  # half an article must not pass for the whole
-                break
-            if not part or part.flaw is Reason.MISSING or later.url in pages:
-                break
-            pages[later.url] = later, part
-        replies, parts = zip(*pages.values(), strict=True)
-        if parts[0].flaw:
-            raise CrawlError(parts[0].flaw)
-        originals = [page.original(visitor.plan.encoding) for page in replies]
-        document = join_parts([part.document for part in parts])
+        pages = [page]
+        while later := await self._read_on(pages, link, visitor):
+            pages.append(later)
+        if page.part.flaw:
+            raise CrawlError(page.part.flaw)
+        originals = [reply.original(visitor.plan.encoding) for reply, _ in pages]
+        document = join_parts([part.document for _, part in pages])
         if link.published and not document.published:
             document.published = originals[0].published = link.published
         # The first page's validators say nothing of the others.
-        validators = reply.validators if len(parts) == 1 else Validators()
-        return Finding(link, reply.url, document, originals, validators)
+        validators = page.reply.validators if len(pages) == 1 else Validators()
+        return Finding(link, page.reply.url, document, originals, validators)
+
+    async def _read(self, url: str, link: Link, visitor: Visitor, known: Validators | None = None) -> _Page | None:
+        """None if it has not changed."""
+        reply, plan = await visitor.get(url, known or Validators()), visitor.plan
+        if is_home(reply.url) or without_scheme(reply.url) in self.lists:
+            raise CrawlError(Reason.NOT_ARTICLE if reply.url == url else Reason.MISSING)
+        if reply.status == 304:
+            return None
+        fetched = Fetched(reply.url, reply.original(plan.encoding), link.text, plan.content_selector)
+        return _Page(reply, await self._parsers.parse(fetched))
+
+    async def _read_on(self, pages: list[_Page], link: Link, visitor: Visitor) -> _Page | None:
+        """The article's next page, if it has one."""
+        last, urls = pages[-1].part, {reply.url for reply, _ in pages}
+        full = len(pages) == MAX_PARTS or sum(len(reply.body) for reply, _ in pages) > MAX_ARTICLE_BYTES
+        if full or not last.next_url or last.next_url in urls or (last.flaw and not last.next_is_sure):
+            return None
+        try:
+            page = await self._read(last.next_url, link, visitor)
+        except CrawlError as error:
+            if error.reason is Reason.POSTPONED or (last.next_is_sure and (link.revisit or error.reason.is_passing)):
+                raise  # half an article must not pass for the whole
+            return None
+        if not page or page.part.flaw is Reason.MISSING or page.reply.url in urls:
+            return None
+        return page if last.next_is_sure or same_headline(last, page.part) else None

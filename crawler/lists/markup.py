@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 from classify.errors import Message, message
 from classify.parsing.html import build_tree, parse_tree
 from crawler.diagnosis import NOT_FOUND, NOTICE_LENGTH, SAYS_MISSING, diagnose
-from crawler.lists.anchors import Anchor, article_like, base_url, find_anchors, is_headline, is_numbered_page
+from crawler.lists.anchors import Anchor, article_like, base_url, find_anchors, has_id, is_headline, is_numbered_page
 from crawler.lists.boxes import Divider, own_links
 from crawler.lists.listing import Listing
 from crawler.lists.pager import next_link, unlinked_next_pages
@@ -61,7 +61,8 @@ def read_markup(markup: str, url: str, encoding: str, plan: Plan, depth: int = 0
     # A home page stands for all of its channels. Any other page does so only for those below it, if it lists nothing.
     hosts = {host_of(address).removeprefix("www.") for address in (url, plan.url)}
     if (whole_site := is_home(url) and len(hosts) == 1 and not plan.channel) or not own:
-        listing.sections = [a.url for a in others if _is_section(a) and (whole_site or scope.covers_section(a.url))]
+        sections = (anchor.url for anchor in anchors if _is_section(anchor, urls))
+        listing.sections = [section for section in sections if whole_site or scope.covers_section(section)]
     if not own:
         frames = _addresses(tree, "frame, iframe", "src", url, encoding)
         listing.sections += [frame for frame in frames if scope.covers_section(frame) or re.search("list|main", frame)]
@@ -99,5 +100,8 @@ def _add_links(listing: Listing, articles: list[Anchor], own: list[list[str]], s
             listing.boxes.append([links[url] for url in box])
 
 
-def _is_section(anchor: Anchor) -> bool:
+def _is_section(anchor: Anchor, articles: set[str]) -> bool:
+    """A channel's numbered address, such as /c12.html, may have passed for an article's."""
+    if anchor.url in articles and (has_id(anchor.url) or not re.fullmatch(r"\D{2,4}", anchor.text)):
+        return False
     return 2 <= len(anchor.text) <= 8 and not _NO_SECTION.search(anchor.text) and not is_file(anchor.url)

@@ -74,17 +74,16 @@ def unlinked_next_pages(tree: LexborHTMLParser, url: str, encoding: str, depth: 
     if (number := _PARAMETER.search(url)) or (depth and (number := page_number(url))):
         return [_renumbered(url, number)]
     path, _, query = url.partition("?")
-    if query or not count or re.search(r"\.(aspx?|php|jsp|do)$", path):
+    if query or not count or not re.search(r"(/|\.s?html?)$", path):
         return [f"{url}{'&' if query else '?'}page=2"]
     named = re.search(r"\b(s?html?)\b", count[2]) or re.search(r"""["'.](s?html?)\\?["']""", scripts)
-    stem, _, extension = (path + "index." + (named[1] if named else "html") if path.endswith("/") else path).rpartition(
-        "."
-    )
+    index = f"index.{named[1] if named else 'html'}" if path.endswith("/") else ""
+    stem, _, extension = (path + index).rpartition(".")
     # Some systems count their pages from 0, and some from 1.
     return [f"{stem}_{number}.{extension}" for number in (1, 2)]
 
 
 def _turns_the_page(node: LexborNode) -> bool:
-    return bool(NEXT.fullmatch(node.text())) and bool(
-        re.search(r"\(\W*\d", f"{node.attrs.get('href')}{node.attrs.get('onclick')}")
-    )
+    """As <a href="javascript:go(2)">下一页</a> does."""
+    script = f"{node.attrs.get('href')}{node.attrs.get('onclick')}"
+    return bool(re.search(r"\(\W{0,9}\d", script) and NEXT.fullmatch(node.text()))

@@ -84,6 +84,23 @@ def test_the_next_article_is_not_joined_even_if_its_link_says_next_page(website,
     assert len(crawl(url).articles["/a/1.html"].originals) == 1
 
 
+def test_a_next_page_at_any_address_is_joined_if_its_headline_is_the_same(website, crawl):
+    url = website.publish("/sports/", [1, 2])
+    website.pages["/a/1.html"] = article(1, extra="<a href=/more?k=x>下一页</a>")
+    website.pages["/more?k=x"] = article(1, extra="<p>会议还通报了今年的预算执行情况。</p>").replace(
+        "</h1>", "（2）</h1>"
+    )
+    assert "预算" in crawl(url).articles["/a/1.html"].document.text
+
+
+def test_pages_counted_from_zero_are_joined_in_order(website, crawl):
+    url, parts = website.publish("/sports/", [1, 2]), ["1.html", "1_1.html", "1_2.html"]
+    pager = "".join(f"<a href={name}>{number}</a>" for number, name in enumerate(parts, 1))
+    website.pages |= {f"/a/{name}": article(1, extra=pager) for name in parts}
+    assert len(crawl(url).articles["/a/1.html"].originals) == 3
+    assert website.asked("/a/1") == [f"/a/{name}" for name in parts]
+
+
 def test_half_an_article_is_not_stored(website, crawl):
     url = website.publish("/sports/", [1, 2])
     website.pages |= {"/a/1.html": article(1, extra="<a href=1_2.html>下一页</a>"), "/a/1_2.html": Answer("", 500)}

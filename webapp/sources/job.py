@@ -96,11 +96,8 @@ def _conclude(run: Run, crawls: Sequence[Crawl]) -> None:
     if failed:
         cause = message("{source}: {problem}", source=failed[0].source, problem=failed[0].problem_message)
         run.failed = len(failed) == len(crawls)
-        status = (
-            cause
-            if len(crawls) == 1
-            else message(
-                "{outcome}; {count} sources failed, such as {cause}", outcome=status, count=len(failed), cause=cause
-            )
+        mixed = message(
+            "{outcome}; {count} sources failed, such as {cause}", outcome=status, count=len(failed), cause=cause
         )
+        status = cause if len(crawls) == 1 else mixed
     run.progress(1, status)

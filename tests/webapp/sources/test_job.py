@@ -6,12 +6,14 @@ from django.utils import timezone
 
 from crawler.plan import Bounds
 from tests.website import Answer, article, items, redirect
-from webapp.jobs.models import Job, State
+from webapp.jobs.locks import hold
+from webapp.jobs.models import Job, Kind, State
 from webapp.jobs.running import perform
 from webapp.pages.archive import delete_pages
 from webapp.pages.models import Page, Version
 from webapp.sources import planning, sink
 from webapp.sources.editing import remove_source, save_source
+from webapp.sources.job import crawl_now
 from webapp.sources.models import Source, Visit
 from webapp.sources.scheduling import start
 
@@ -185,6 +187,14 @@ def test_a_job_crawls_its_site_and_fails_if_every_source_does(website, other_web
     assert [perform(job).result["added"] for job in jobs] == [2, 0]
     assert [Job.objects.get(pk=job.pk).state for job in jobs] == [State.DONE, State.FAILED]
     assert "HTTP 404" in str(Job.objects.get(pk=jobs[0].pk).status_message)
+
+
+def test_a_site_that_another_process_is_crawling_waits_its_turn(website, other_website, add):
+    busy = add(website.publish("/sports/", [1, 2]))
+    crawls = crawl_now([busy, add(other_website.publish("/money/", [3, 4]))])
+    with hold(Job(kind=Kind.CRAWL, subject=busy.site).lock_name):
+        assert (next(crawls).added, website.log) == (2, [])
+    assert next(crawls).source == busy
 
 
 def test_a_source_may_be_removed_while_it_is_crawled(website, add, crawl, monkeypatch):
