@@ -47,6 +47,7 @@ def _keep_djangos_logging(**_: Any) -> None:
 
 @worker_ready.connect
 def _show_life(**_: Any) -> None:
+    warnings.simplefilter("ignore", CPendingDeprecationWarning)  # a lecture on every reconnection, turned on at start
     pulses.keep_showing(*app.amqp.queues.consume_from)
 
 
@@ -57,8 +58,7 @@ def _stop_at_once(**_: Any) -> None:
 
 
 def work(queue: str, jobs_at_once: int) -> None:
-    for advice in (SecurityWarning, CPendingDeprecationWarning):  # about options that our command does not have
-        warnings.simplefilter("ignore", advice)
+    warnings.simplefilter("ignore", SecurityWarning)  # it asks root for an option that our command does not have
     alone = {"without_mingle": True, "without_gossip": True, "without_heartbeat": True}
     app.Worker(queues=[queue], pool_cls="threads", concurrency=jobs_at_once, quiet=True, **alone).start()
 

@@ -114,7 +114,6 @@ class PostgresTables:
 
     def take_off_indexes(self, names: Collection[str]) -> list[str]:
         """And foreign keys, which are checked quicker all at once."""
-        ask("SET LOCAL maintenance_work_mem = '256MB'")
         keys = ask(
             "SELECT conrelid::regclass::text, conname, pg_get_constraintdef(oid) FROM pg_constraint "
             "WHERE contype = 'f' AND conrelid = ANY(%s::regclass[])",
@@ -130,7 +129,7 @@ class PostgresTables:
         for name, _ in indexes:
             ask(f"DROP INDEX {name}")
         return [
-            *(statement for _, statement in indexes),
+            *(statement.replace(" ON ONLY ", " ON ") for _, statement in indexes),  # on every partition too
             *(f"ALTER TABLE {table} ADD CONSTRAINT {quote(name)} {rule}" for table, name, rule in keys),
         ]
 
