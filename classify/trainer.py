@@ -59,6 +59,9 @@ class Trainer:
         self.is_default = recipe.name == Recipe().name
         features = recipe.make_features() if recipe.features == "combined" else CombinedFeatures()
         self.corpus = Corpus(self.documents, features, recipe.make_classifier() if self.is_default else LinearSVM())
+        with_text = np.diff(self.corpus.counts.indptr)[: len(self.labelled)] > 0
+        if np.count_nonzero(np.bincount(self.categories, with_text) > 1) < 2:
+            raise TrainingError("Too few labelled pages have any text. Training needs two in each of two categories")
 
     @cached_property
     def stories(self) -> Rows:

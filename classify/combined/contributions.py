@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from classify.combined.judge import Judge
-from classify.combined.layers import count_terms
+from classify.combined.layers import Terms, count_terms
 from classify.document import Document
 from classify.text.folding import fold
 from classify.text.words import cut, is_content_word
@@ -17,24 +17,28 @@ def word_contributions(
 ) -> list[tuple[str, float]]:
     """The page's content words as written, with their part in the category's lead over the average, largest first."""
     [[texts]] = judge.features.batches([document])
-    joined = "\n".join(texts)
-    words = cut(joined, user_words)
-    starts, parts = token_contributions(judge, texts, category)
-    word_of_token = np.cumsum([len(word) for word in words]).searchsorted(starts, side="right")
-    as_written: defaultdict[str, float] = defaultdict(float)
-    for word, part in zip(words, np.bincount(word_of_token, parts, len(words)).tolist(), strict=True):
-        as_written[word] += part
-    totals: dict[str, tuple[str, float]] = {}
-    for (word, part), folded in zip(as_written.items(), fold("\0".join(as_written)).split("\0"), strict=False):
-        first, total = totals.get(folded, (word, 0.0))
-        totals[folded] = first, total + part
-    found = [pair for folded, pair in totals.items() if pair[1] > 0 and is_content_word(folded)]
-    return sorted(found, key=lambda pair: -pair[1])
+    # The edges begin and end in mid-word, so their tokens are traced back to the whole page.
+    page = "\n".join([texts[0], *(edge for edge in texts[1:] if edge not in texts[0])])
+    shifts = np.array([page.rfind(text) for text in texts]) - np.cumsum([0, *(len(text) + 1 for text in texts[:-1])])
+    terms, words = judge.features.find_terms(texts), cut(page, user_words)
+    word_of_token = np.cumsum([len(word) for word in words]).searchsorted(
+        terms.tokens.starts + shifts[terms.texts], side="right"
+    )
+    parts = np.bincount(word_of_token, token_contributions(judge, terms, category), len(words))
+    folded, start = fold(page), 0
+    spellings: dict[str, str] = {}
+    totals: defaultdict[str, float] = defaultdict(float)
+    for word, part in zip(words, parts.tolist(), strict=True):
+        key = folded[start : (start := start + len(word))]
+        spellings.setdefault(key, word)
+        totals[key] += part
+    found = [(spellings[key], total) for key, total in totals.items() if total > 0 and is_content_word(key)]
+    longer = [pair for pair in found if len(pair[0]) > 1]
+    return sorted(longer or found, key=lambda pair: -pair[1])  # a lone character tells a reader little
 
 
-def token_contributions(judge: Judge, texts: list[str], category: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each token's start and part. A term's part is shared by its occurrences, and a pair's by its two tokens."""
-    terms = judge.features.find_terms(texts)
+def token_contributions(judge: Judge, terms: Terms, category: int) -> np.ndarray:
+    """A term's part is shared by its occurrences, and a pair's by its two tokens."""
     values, places, _ = judge.features.weigh(count_terms(terms, 1)).rows
     weights = judge.svm.weights_[places]
     occurring = np.concatenate([terms.singles, terms.pairs[terms.paired]])
@@ -47,4 +51,4 @@ def token_contributions(judge: Judge, texts: list[str], category: int) -> tuple[
     firsts = np.flatnonzero(terms.paired)
     parts[firsts] += pair_parts / 2
     parts[firsts + 1] += pair_parts / 2
-    return terms.tokens.starts, parts
+    return parts

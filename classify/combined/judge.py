@@ -23,7 +23,7 @@ class Findings(NamedTuple):
     scores: np.ndarray
     #: A column for each of `SIGNS`, about the best category.
     signs: np.ndarray
-    #: The number of different terms on the page.
+    #: How many different terms of the page the model knows.
     sizes: np.ndarray
     #: Whether the page has letters, in a script that the model has learnt.
     legible: np.ndarray
@@ -57,13 +57,15 @@ class Judge:
         (values, columns, ends), coverage = self.features.weigh(counts)
         scores = np.empty((len(scripts), len(self.radii)), dtype=np.float32)
         signs = np.empty((len(scripts), len(SIGNS)), dtype=np.float32)
+        sizes = np.empty(len(scripts), dtype=np.intp)
         page_terms = np.int32(self.profiles.shape[1])
         for row, (start, end) in enumerate(pairwise(ends.tolist())):
             value, column = values[start:end], columns[start:end]
             weights = self.svm.weights_.take(column, axis=0)
             margins = value @ weights
             scores[row] = own = margins + self.svm.intercept_
-            best, whole = own.argmax(), column.searchsorted(page_terms)
+            sizes[row] = whole = column.searchsorted(page_terms)
+            best = own.argmax()
             specificity, nearness = value[:whole] @ self.profiles[best].take(column[:whole], axis=0)
             signs[row] = (
                 own[best],
@@ -73,4 +75,4 @@ class Judge:
                 nearness,
                 self.radii[best],
             )
-        return Findings(scores, signs, np.diff(counts.indptr), self.scripts[scripts] & (np.diff(ends) > 0))
+        return Findings(scores, signs, sizes, self.scripts[scripts] & (sizes > 0))

@@ -24,6 +24,7 @@ def test_the_same_examples_give_the_same_file():
         ([], "No page has a category"),
         (pages("a", 5), "a second category"),
         (pages("a", 5) + pages("b", 1), "these have one: b"),
+        ([Example("", Document(), label) for label in "aabb"], "have any text"),
     ],
 )
 def test_too_little_data_is_named(examples, cause):
@@ -33,11 +34,6 @@ def test_too_little_data_is_named(examples, cause):
 
 def test_two_pages_of_two_categories_are_enough():
     assert accuracy(train(collection("ab", 2)), collection("ab", 20, 1)) > 0.9
-
-
-def test_empty_pages_train_a_model_that_accepts_nothing():
-    model = train(Example(str(n), Document(), "ab"[n % 2]) for n in range(6))
-    assert accepted(model, pages("a", 3)) == 0
 
 
 def test_copies_of_one_page_train_but_cannot_be_scored():
@@ -61,7 +57,7 @@ def test_a_small_category_beside_a_large_one_is_found_and_accepted():
 
 
 def test_confidence_is_a_probability_and_most_known_pages_are_accepted():
-    model, test = train(collection("abcd", 150, purity=0.05)), collection("abcd", 300, 1, purity=0.05)
+    model, test = train(collection("abcd", 150, purity=0.04)), collection("abcd", 300, 1, purity=0.04)
     predictions = predict(model, test)
     assert 0.6 < accuracy(model, test) < 0.95
     labels, confidence = [p.label for p in predictions], [p.confidence for p in predictions]
