@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.urls import is_file, is_home, resolve
 
+MAX_LINKS = 10_000
 #: In Chinese characters, or Latin words.
 HEADLINE_LENGTH = 7
 _UNIT = re.compile(r"[^\W\x00-\x7f]|[A-Za-z]+|\d+")
@@ -38,25 +40,33 @@ def base_url(tree: LexborHTMLParser, url: str) -> str:
 def find_anchors(tree: LexborHTMLParser, url: str, encoding: str, words: re.Pattern[str] | None = None) -> list[Anchor]:
     """All, or those whose text is `words`."""
     base, anchors = base_url(tree, url), []
-    for node in tree.css("a, [onclick*='open('], [onclick*='location']"):
-        if words and not words.fullmatch(node.text()):
+    for node in tree.css("a, [onclick*='open('], [onclick*='location']")[:MAX_LINKS]:
+        if words and not words.fullmatch(text_of(node)):
             continue
         attributes = node.attributes
         href = (attributes.get("href") or "").strip()
         if not href or href.lower().startswith(("#", "javascript:")):
-            scripted = _QUOTED_ADDRESS.search(f"{href} {attributes.get('onclick')}")
+            scripted = _QUOTED_ADDRESS.search(f"{href} {attributes.get('onclick')}"[:500])
             href = scripted[1] if scripted else ""
         if href and (target := resolve(base, href, encoding)):
-            anchors.append(Anchor(target, _words(node, attributes.get("title") or ""), node))
+            anchors.append(Anchor(target, _words(node, (attributes.get("title") or "")[:200]), node))
     return anchors
+
+
+def text_of(node: LexborNode) -> str:
+    """Only its start, so that nested links cost no more than others."""
+    pieces = (inner.text_content or "" for inner in islice(node.traverse(include_text=True), 60))
+    return " ".join("".join(piece[:1000] for piece in pieces).split())[:200]
 
 
 def _words(node: LexborNode, title: str) -> str:
     """Lists cut long headlines short, and keep the whole in the title."""
-    text = " ".join(node.text().split())
-    if len(text) > 60 and (heading := node.css_first("h1, h2, h3, h4, h5, [class*=tit]")):  # a whole card is linked
-        text = " ".join(heading.text().split()) or text
-    if not text and (image := node.css_first("img")):
+    text = text_of(node)
+    if (
+        len(text) > 60 and node.tag == "a" and (heading := node.css_first("h1, h2, h3, h4, h5, [class*=tit]"))
+    ):  # a whole card is linked
+        text = text_of(heading) or text
+    if not text and node.tag == "a" and (image := node.css_first("img")):
         text = image.attrs.get("alt") or ""
     return (title if title.strip().startswith(text.rstrip(".…")) and title.strip() else text).strip()[:200]
 

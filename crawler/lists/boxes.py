@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -13,7 +14,7 @@ from crawler.lists.signs import Doubt, heading_doubt, is_advertisement, markup_d
 
 _FILLER = re.compile(r"(查看)?更多|more|^[\W\d_]+|[\W_]+$", re.I)
 _MAX_HEADING = 16
-_MAX_NESTING = 200
+_MAX_NESTING = 300
 _LONGEST_BOX = 40
 #: A list longer than this with no pager is a dump for search engines, not what an editor shows to readers.
 _LONGEST_PAGE = 100
@@ -32,14 +33,13 @@ class Divider:
         self._scope = scope
         self._urls_under: dict[int, dict[str, None]] = defaultdict(dict)
         for anchor in articles:
-            for node in _lineage(anchor.node):
-                if anchor.url in (urls := self._urls_under[node.mem_id]):
-                    break
-                urls[anchor.url] = None
+            if len(lineage := list(islice(_lineage(anchor.node), _MAX_NESTING))) < _MAX_NESTING:
+                for node in lineage:
+                    self._urls_under[node.mem_id][anchor.url] = None
         self._total = len({anchor.url for anchor in articles})
         self._main = {node.mem_id for node in _lineage(pager.node if pager else title)}
 
-    def divide(self, node: LexborNode, doubt: Doubt = Doubt.NONE, depth: int = 0) -> Iterator[Box]:
+    def divide(self, node: LexborNode, doubt: Doubt = Doubt.NONE) -> Iterator[Box]:
         """A child that holds one article is an item of this node's box. One that holds more is divided in turn."""
         children = list(self._children(node))
         if len(children) == 1 and self._paged and node.mem_id in self._main:
@@ -49,11 +49,11 @@ class Divider:
         has_main = any(child.mem_id in self._main for child, _ in children)
         items: dict[Doubt, list[str]] = defaultdict(list)
         for child, urls, own in parts:
-            if len(urls) == 1 or depth == _MAX_NESTING:
+            if len(urls) == 1:
                 items[max(doubt, own)] += urls
             else:
                 is_main = own == Doubt.SLIGHT and len(urls) == largest and not has_main
-                yield from self.divide(child, doubt if is_main else max(doubt, own), depth + 1)
+                yield from self.divide(child, doubt if is_main else max(doubt, own))
         yield from (Box(urls, own) for own, urls in items.items())
 
     def _doubt(self, node: LexborNode, heading: Doubt) -> Doubt:
@@ -89,7 +89,7 @@ class Divider:
         """None if the node is no heading."""
         if node.tag in ("script", "style", "-comment") or len(text := node.text(separator="\n")) > 1000:
             return None
-        labels = [label for line in text.split("\n") if (label := _FILLER.sub("", line))]
+        labels = [label for line in text.split("\n") if (label := _FILLER.sub("", line.strip()[:50]))]
         if not labels or len(labels) > 5 or len(labels[0]) > _MAX_HEADING:
             return None
         if node.is_element_node and is_advertisement(node) and node.css_first("img, iframe, ins, script"):

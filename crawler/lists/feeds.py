@@ -10,6 +10,7 @@ from crawler.lists.listing import Listing
 from crawler.plan import Link
 from crawler.urls import resolve
 
+_NEXT_PAGE = ("{*}link[@rel='next']", "{*}channel/{*}link[@rel='next']")
 _BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#x?[0-9a-fA-F]+);)", re.S)
 
 
@@ -20,7 +21,7 @@ def read_feed(text: str, url: str) -> Listing:
     root = etree.fromstring(text.encode(errors="replace"), parser, base_url=url)
     if root is None:
         return Listing()
-    pages = root.xpath("(* | */*)[local-name() = 'link'][@rel = 'next']/@href")
+    pages = [link.get("href", "") for path in _NEXT_PAGE for link in root.iterfind(path)]
     return Listing(
         links=_links(list(root.iter("{*}item", "{*}entry")) + _newest_first(root, "url"), url),
         sections=[link.url for link in _links(_newest_first(root, "sitemap"), url)],

@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from crawler.lists.anchors import Anchor, shape
+from crawler.lists.anchors import Anchor, shape, text_of
 from crawler.urls import resolve
 
 NEXT = re.compile(
@@ -16,7 +16,8 @@ _PARAMETER = re.compile(
     re.I,
 )
 _SUFFIX = re.compile(r"((?:[_-]|/(?:page/?|p|index)?))(\d{1,4})(?=(?:\.\w+|/)?(?:\?|$))", re.I)
-_WRITTEN_LINK = re.compile(r"""href=\\?["']?([^"'\s>\\+]+)\\?["']?[^<>+]{0,200}>\s*下一?[页頁]""")
+_WRITTEN_LINK = re.compile(r"""href=\\?["']?([^"'\s>\\+]{1,200})\\?["']?[^<>+]{0,200}>\s*下一?[页頁]""")
+_SCRIPT_LENGTH = 200_000
 _PAGE_COUNT = re.compile(
     r"""(?:create\w{0,20}page\w{0,20}\(\s*(?:['"][^'"]*['"]\s*,\s*)?|(?:countpages?|page_?count|total_?pages?|page_?total|max_?page)"""
     r"""["']?\s*[=:]\s*(?:parseInt\()?)["']?(\d+)([^;\n]{0,200})""",
@@ -44,7 +45,7 @@ def next_link(anchors: list[Anchor], url: str, depth: int) -> Anchor | None:
     for anchor in anchors:
         attributes = anchor.node.attrs
         names = anchor.text, attributes.get("title"), attributes.get("aria-label"), attributes.get("rel")
-        words = next((name for name in names if name and NEXT.fullmatch(name)), None)
+        words = next((name for name in names if name and NEXT.fullmatch(name[:50])), None)
         # A plain "next" may as well turn a carousel to its next article.
         if words and (re.search("[页頁]|page", words, re.I) or page_number(anchor.url) or anchor.url.startswith(path)):
             return anchor
@@ -63,7 +64,7 @@ def _is_same_list(url: str, other: str) -> bool:
 
 def unlinked_next_pages(tree: LexborHTMLParser, url: str, encoding: str, depth: int) -> list[str]:
     """Where the pager is written by a script. A wrong guess costs one request, and ends the list."""
-    scripts = "\n".join(script.text() for script in tree.css("script:not([src])"))
+    scripts = "\n".join(script.text() for script in tree.css("script:not([src])"))[-_SCRIPT_LENGTH:]
     stated = tree.css_first("link[rel=next]")
     written = _WRITTEN_LINK.search(scripts)
     if href := (stated and stated.attrs.get("href")) or (written and written[1]):
@@ -86,4 +87,4 @@ def unlinked_next_pages(tree: LexborHTMLParser, url: str, encoding: str, depth: 
 def _turns_the_page(node: LexborNode) -> bool:
     """As <a href="javascript:go(2)">下一页</a> does."""
     script = f"{node.attrs.get('href')}{node.attrs.get('onclick')}"
-    return bool(re.search(r"\(\W{0,9}\d", script) and NEXT.fullmatch(node.text()))
+    return bool(re.search(r"\(\W{0,9}\d", script) and NEXT.fullmatch(text_of(node)))

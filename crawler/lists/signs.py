@@ -62,7 +62,7 @@ def markup_doubt(node: LexborNode, holds_everything: bool) -> Doubt:
     attributes = node.attributes
     if attributes.get("role") in ("navigation", "complementary", "contentinfo"):
         return Doubt.CERTAIN
-    words = _WORD_BREAK.sub(" ", f"{attributes.get('id') or ''} {attributes.get('class') or ''}").lower()
+    words = _WORD_BREAK.sub(" ", f"{attributes.get('id') or ''} {attributes.get('class') or ''}"[:300]).lower()
     if holds_everything and _WRAPPER.search(words) and "rank" not in words:  # such as "content sidebar-right"
         return Doubt.NONE
     return max(_graded(words, _NAMES), _TAGS.get(node.tag or "", Doubt.NONE))
