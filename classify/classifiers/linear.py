@@ -23,7 +23,7 @@ class LinearSVM(LightEstimator):
     """Squared hinge loss, with each category weighing the same however few pages it has.
 
     A small category's weights fit its own pages, and score new ones too low. With `even_odds`, the intercepts are
-    halved and then raised by 1.5 / √(pages + 10), which finds such categories on sites that the model has not seen.
+    halved and then raised in proportion to 1 / √(pages + 10), so that such a category is still found.
 
     After `fit`: `classes_`, `weights_` (features × classes) and `intercept_` (classes).
     """
@@ -42,7 +42,8 @@ class LinearSVM(LightEstimator):
         signs = np.where(own, np.float32(1), np.float32(-1))
         self.weights_, self.intercept_ = _solve(csr_array(X, dtype=np.float32), signs, 1 / (2 * costs))
         if self.even_odds:
-            self.intercept_ = self.intercept_ / 2 + 1.5 / np.sqrt(sizes + 10, dtype=np.float32)
+            lift = 1.3 + 2.7 / max(len(sizes) - 1, 1)  # the fewer the rivals, the surer each is of other pages
+            self.intercept_ = self.intercept_ / 2 + lift / np.sqrt(sizes + 10, dtype=np.float32)
         return self
 
     def class_scores(self, X: Any) -> Floats:
