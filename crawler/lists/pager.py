@@ -16,7 +16,7 @@ _PARAMETER = re.compile(
     re.I,
 )
 _SUFFIX = re.compile(r"((?:[_-]|/(?:page/?|p|index)?))(\d{1,4})(?=(?:\.\w+|/)?(?:\?|$))", re.I)
-_WRITTEN_LINK = re.compile(r"""href=\\?["']?([^"'\s>\\+]{1,200})\\?["']?[^<>+]{0,200}>\s*下一?[页頁]""")
+_WRITTEN_LINK = re.compile(r"""href=\\?["']?([^"'\s>\\+]{1,200}+)\\?["']?[^<>+]{0,200}+>\s*下一?[页頁]""")
 _SCRIPT_LENGTH = 200_000
 _PAGE_COUNT = re.compile(
     r"""(?:create\w{0,20}page\w{0,20}\(\s*(?:['"][^'"]*['"]\s*,\s*)?|(?:countpages?|page_?count|total_?pages?|page_?total|max_?page)"""
