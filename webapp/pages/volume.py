@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
+from heapq import nlargest
+from itertools import count
 from statistics import median_low
 
 from django.core.cache import cache
@@ -42,6 +44,14 @@ def _days(pages: PageQuerySet, key: str, window: int) -> Counter[tuple[date, int
     return days
 
 
+def _distinct_colours(categories: list[Category]) -> dict[str, Category]:
+    """Each category's own colour, or the next one that is free."""
+    colours: dict[str, Category] = {}
+    for category in categories:
+        colours[next(name for name in map(hue, count(category.pk)) if name not in colours)] = category
+    return colours
+
+
 def volume(pages: PageQuerySet, key: str, window: int, categories: list[Category], by: str | None) -> Volume | None:
     """`key` names the selection of pages in the cache. `by` may name a `Period`."""
     if not (days := _days(pages, f"volume-{key}", window)):
@@ -57,12 +67,13 @@ def volume(pages: PageQuerySet, key: str, window: int, categories: list[Category
         del axis[0]  # the window holds only a part of it
 
     counts: dict[int | None, Counter[date]] = defaultdict(Counter)
-    for (day, category_id, _dated), count in days.items():
+    for (day, category_id, _dated), number in days.items():
         if axis[0] <= (start := period.start_of(day)) <= axis[-1]:
-            counts[category_id][start] += count
+            counts[category_id][start] += number
     present = [category for category in categories if category.pk in counts]
-    largest = set(sorted(present, key=lambda category: -counts[category.pk].total())[:HUES])
-    rows = [(category.name, hue(category.pk), counts.pop(category.pk)) for category in present if category in largest]
+    largest = nlargest(HUES, present, key=lambda category: counts[category.pk].total())
+    colours = _distinct_colours([category for category in present if category in largest])
+    rows = [(category.name, colour, counts.pop(category.pk)) for colour, category in colours.items()]
     uncategorized = (_("Uncategorized"), hue(None), counts.pop(None, Counter()))
     rows += [(_("Other categories"), "hue-other", sum(counts.values(), Counter())), uncategorized]
     series = [Series(name, colour, [row[start] for start in axis]) for name, colour, row in rows if row]

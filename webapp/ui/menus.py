@@ -47,6 +47,8 @@ def tabs(request: HttpRequest, menu: str) -> list[dict[str, Any]]:
     """The current tab is the one with the longest address that the request's starts with."""
     routes = [(*_route(name), label) for name, label in MENUS[menu].items()]
     current = max((url for url, *_rest in routes if request.path.startswith(url)), key=len, default=None)
+    if current == "/" and not (request.resolver_match and hasattr(request.resolver_match.func, "reading")):
+        current = None  # every address starts so, but one's account is no part of browsing
     return [
         {"url": url, "label": label, "current": url == current}
         for url, view, label in routes

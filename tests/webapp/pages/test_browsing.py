@@ -62,6 +62,15 @@ def test_an_old_archive_is_charted_at_its_own_dates():
     assert texts(response, ".figures tbody tr > *") == ["2017", "1", "2018", "3"]
 
 
+def test_the_chart_gives_the_ten_largest_categories_a_colour_each():
+    for number in range(12):
+        for seed in range(1 if number in (3, 4) else 2):
+            sport(f"{number}-{seed}", category=category_named(f"类{number}"))
+    *largest, others = charts(visitor().get("/"))[0]["series"]
+    assert len({series["colour"] for series in largest}) == 10
+    assert (others["name"], others["values"][-1]) == ("Other categories", 2)
+
+
 def test_a_large_archive_is_charted_from_its_newest_whole_days_and_briefly_cached(monkeypatch, request):
     request.addfinalizer(cache.clear)
     monkeypatch.setattr("webapp.pages.views.browsing.HOME_WINDOW", 5)

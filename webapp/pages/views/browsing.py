@@ -22,6 +22,7 @@ def home(request: HttpRequest) -> HttpResponse:
     uncategorized = Page.objects.stories_in(None).newest_first()[:5]
     context = {
         "leaf": leaf,
+        "index": list(sizes) if len(sizes) > CARDS else [],
         "cards": [(category, sizes[category], latest[category.pk]) for category in leaf.rows],
         "uncategorized": [] if leaf.has_next else as_stories(list(uncategorized)),
         "uncategorized_size": Page.objects.filter(category=None).capped_count(),

@@ -1,11 +1,13 @@
 """One article: its text, its earlier versions, and why it is where it is."""
 
+from contextlib import suppress
 from difflib import SequenceMatcher
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from classify.document import Document
+from classify.errors import MenleiError
 from webapp.accounts.access import reading
 from webapp.pages.contents import documents
 from webapp.pages.models import Category, Page, Version
@@ -30,7 +32,9 @@ def article(request: HttpRequest, page_id: int) -> HttpResponse:
     related = ("category", "model_category", "source", "decided_by", "content")
     page = get_object_or_404(Page.objects.select_related(*related), pk=page_id)
     document, explained = page.content.document, page.category or page.model_category
-    words = _deciding_words(page, document, explained)
+    words = []
+    with suppress(MenleiError):  # a model that cannot be loaded must not keep anyone from reading
+        words = _deciding_words(page, document, explained)
     terms = [word for word, _ in words]
     context = {
         "page": page,
