@@ -16,6 +16,8 @@ Sql = tuple[str, list[Any]]
 #: A page must have, for each inner list, all the tokens of one of its arrays.
 Wanted = Sequence[Sequence[Tokens]]
 COLUMNS = "page.id, page.category_id, page.site, page.date"
+#: Adding to a GIN index gets dearer as it grows, so PostgreSQL has one for each so many pages.
+_PARTITION_PAGES = 20_000
 
 
 class SqliteIndex:
@@ -52,6 +54,12 @@ class PostgresIndex:
         return "{" + orjson.dumps(tokens.view(np.int32), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode() + "}"
 
     def add(self, rows: Sequence[tuple[int, str]]) -> None:
+        with connection.cursor() as cursor:
+            for number in {page_id // _PARTITION_PAGES for page_id, _ in rows}:
+                span = f"FROM ({number * _PARTITION_PAGES}) TO ({(number + 1) * _PARTITION_PAGES})"
+                cursor.execute(
+                    f"CREATE TABLE IF NOT EXISTS search_tokens_{number} PARTITION OF search_tokens FOR VALUES {span}"
+                )
         execute_many("INSERT INTO search_tokens (page_id, tokens) VALUES (%s, %s)", rows)
 
     def remove(self, entries: Sequence[tuple[int, str]]) -> None:
@@ -59,8 +67,8 @@ class PostgresIndex:
 
     def select(self, wanted: Wanted, condition: Sql, latest_first: bool) -> Sql:
         has = " AND ".join(f"({' OR '.join(['tokens @> %s::int[]'] * len(options))})" for options in wanted)
-        order = "ORDER BY page_id DESC" if latest_first else ""
-        # OFFSET 0 keeps the planner from turning this inside out.
+        order = "ORDER BY -page_id" if latest_first else ""
+        # The minus and OFFSET 0 keep the planner from turning this inside out.
         hits = f"SELECT page_id FROM search_tokens WHERE {has} {order} OFFSET 0"
         page = f"SELECT {COLUMNS} FROM pages_page page WHERE id = hit.page_id OFFSET 0"
         values = [self.encode(tokens) for options in wanted for tokens in options]

@@ -7,7 +7,7 @@ STATEMENTS = {
         "CREATE VIRTUAL TABLE search_tokens USING fts5(tokens, content='', detail=none, columnsize=0, tokenize=ascii)",
     ],
     "postgresql": [
-        "CREATE TABLE search_tokens (page_id bigint PRIMARY KEY, tokens integer[] NOT NULL)",
+        "CREATE TABLE search_tokens (page_id bigint PRIMARY KEY, tokens int[] NOT NULL) PARTITION BY RANGE (page_id)",
         "ALTER TABLE search_tokens ALTER tokens SET STORAGE EXTERNAL",
         "CREATE INDEX search_tokens_gin ON search_tokens USING gin (tokens)",
     ],
