@@ -24,8 +24,11 @@ _PAGE_NUMBER = re.compile(r"\s*([(（\[【]\s*第?[\d一二三四五六七八九
 _PART = re.compile(
     r"(?:[_-]p?|/(?:page/)?)(\d{1,2})(?=(?:\.\w+|/)?(?:\?|$))|[?&](?:p|pn|\w*page\w*)=(\d{1,2})(?=&|$)", re.I
 )
-#: Far quicker to search for than a pattern, and most pages have none of them.
-_PAGER_HINTS = ("一页", "一頁", "下页", "上页", "下頁", "上頁", ">2</a>", ">1</a>", ">[2]<")
+#: Most pages have no pager. Each of these starts with a literal, which makes the search ten times as fast.
+_PAGER_HINTS = [
+    re.compile(hint)
+    for hint in ("页(?<=[上下一]页)", "頁(?<=[上下一]頁)", r"2\]?</a>(?<![^>\[]2</a>)", "1</a>(?<=>1</a>)")
+]
 #: An error notice is shorter than this, in characters.
 _NOTICE_LENGTH = 150
 
@@ -69,7 +72,7 @@ def _read(page: Fetched) -> Part:
         return Part(Document(), Reason.FILE)
     tree = build_tree(markup := decode(page.original))
     part = Part(parse_tree(tree, anchor_text=page.anchor_text, content_selector=page.content_selector))
-    if any(hint in markup for hint in _PAGER_HINTS):
+    if any(hint.search(markup) for hint in _PAGER_HINTS):
         _find_neighbours(part, tree, page)
     if _is_error_notice(part.document, page.anchor_text):
         part.flaw = Reason.MISSING
