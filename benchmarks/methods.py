@@ -30,7 +30,7 @@ from classify.text.words import cut_folded, segmenter
 
 SAMPLE_PAGES = 4500
 REDUCT_PAGES = 13_000
-#: The longest chain, and the most values to a row.
+#: The longest chain, and a scheme with all of a page's words.
 SVDD_SCHEMES = ("full", "slvm-learned")
 timed = partial(running.timed, lambda: sum(os.times()[:4]))  # with the workers that cut text
 
