@@ -7,8 +7,9 @@ from scipy.stats import binomtest
 from benchmarks.papers.studies import Claim, Study
 from classify.comparison.results import SCORES, MethodResult
 
-#: Times that differ by less than this factor count as equal.
-_NOTICEABLE = 1.1
+#: Times closer than either of these count as equal.
+_LEAST_FACTOR = 1.1
+_LEAST_SECONDS = 0.02
 
 OPENING = """# The five papers on real data
 
@@ -30,11 +31,11 @@ Precision and recall are macro averages. Times are CPU seconds for one fold on o
 
 A claim **holds** if the method files more pages rightly than its baseline, at the 5% level of an exact McNemar test
 over all test pages. It **fails** if the method files fewer, at the same level. Otherwise it is **not shown**. Gains
-are in points of micro-F1 over those pages. A claim of speed needs a difference of 10%.
+are in points of micro-F1 over those pages. A claim of speed needs a gap of 10% and of 0.02 s.
 
 These are not the papers' own data, and our copies of the papers have lost most of their formulas, so a claim that
 fails here may hold there. Every scheme uses the same smoothed IDF and 1 + log(tf), and sees the article without its
-site's template. That makes our baselines stronger than the papers'."""
+site's template. That may make our baselines stronger than the papers'."""
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -42,7 +43,7 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 
 def speed_verdict(seconds: float, baseline: float) -> str:
-    if max(seconds, baseline) < _NOTICEABLE * min(seconds, baseline):
+    if max(seconds, baseline) < _LEAST_FACTOR * min(seconds, baseline) or abs(seconds - baseline) < _LEAST_SECONDS:
         return "**not shown**: the same time"
     return f"**{'holds' if seconds < baseline else 'fails'}**: {seconds / baseline:.2f} times as long"
 
