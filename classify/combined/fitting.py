@@ -23,6 +23,7 @@ _NAME_FADES_AT = 100
 #: Naive Bayes gets up to this share of the SVM's say, and half as much at `_BAYES_FADES_AT` terms a page.
 _BAYES_WEIGHT = 0.8
 _BAYES_FADES_AT = 200
+_BAYES_PAGES = 10_000
 _SPHERE_PAGES = 2500
 #: A script is learnt if this share of some category's pages are in it.
 _SCRIPT_SHARE = 0.25
@@ -34,7 +35,7 @@ class Corpus:
     def __init__(self, documents: Sequence[Document], features: CombinedFeatures, svm: LinearSVM) -> None:
         self.features, self.svm = features, svm
         self.counts = features.count(documents)
-        batches = batched((f"{page.headline}{page.text or page.abstract}" for page in documents), 1000)
+        batches = batched((f"{page.headline}{page.text}" for page in documents), 1000)
         self.scripts = np.concatenate([main_scripts(texts, features.table) for texts in batches])
 
     def fit(self, rows: Rows, categories: Rows, names: Sequence[str]) -> Judge:
@@ -60,7 +61,7 @@ class Corpus:
 
 def _log_odds(X: Any, categories: Rows) -> np.ndarray:
     """Terms × categories: multinomial naive Bayes, with all categories counted as equally large."""
-    members = [np.flatnonzero(categories == category) for category in range(categories.max() + 1)]
+    members = [np.flatnonzero(categories == category)[:_BAYES_PAGES] for category in range(categories.max() + 1)]
     sums = np.column_stack([X[rows].T @ np.ones(len(rows), dtype=np.float32) for rows in members])
     totals = np.maximum(sums.sum(axis=0), 1e-9)
     odds = np.log(sums * (totals.mean() / totals) + 0.01)

@@ -46,14 +46,15 @@ class Terms(NamedTuple):
 def layer_texts(document: Document, tag_weights: bool) -> list[str]:
     """The whole page; its opening; the article's first words; its ending; and its last words.
 
-    A tag's weight is the number of times that its text is counted: twice for the headline, headings and emphasis.
+    A tag's weight is the number of times that its text is counted: twice for the headline, headings and emphasis,
+    and once for the keywords and the abstract.
     """
+    if not (body := document.text or document.headline):
+        return [""] * LAYERS  # what `meta` says of a page without content is about its site
     headline = (document.headline or document.page_title or document.anchor_text)[:_MOST_TAGGED_CHARACTERS]
-    body = document.text or document.abstract
-    tagged = [headline, document.keywords, document.subtitle, *(text for _, text in document.spans)]
-    extra = "\n".join(tagged)[:_MOST_TAGGED_CHARACTERS] if tag_weights else ""
-    page = f"{headline}\n{body[:_MOST_CHARACTERS]}".strip()
-    body = body or headline
+    tagged = [headline, document.subtitle, document.keywords, *(text for _, text in document.spans)]
+    extra = "\n".join(tagged)[:_MOST_TAGGED_CHARACTERS] + f"\n{document.abstract[:200]}" if tag_weights else ""
+    page = f"{headline}\n{body[:_MOST_CHARACTERS] if document.paragraphs else ''}".strip()
     return [f"{extra}\n{page}", page[:60], body[:16], body[-80:], body[-14:]]
 
 
