@@ -48,7 +48,7 @@ def press(page, name):
 
 def job_succeeds(page):
     expect(page.locator("#job h1 .badge")).to_have_text(re.compile("Done|Failed"))
-    expect(page.locator("#job h1 .badge"), page.inner_text("#job")).to_have_class("badge done", timeout=1)
+    assert page.inner_text("#job h1 .badge") == "Done", page.inner_text("#job")
 
 
 def sign_in(page, up):

@@ -10,8 +10,8 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from classify.document import Document
-from classify.errors import InputError, Message
-from classify.example import Example
+from classify.errors import InputError
+from classify.example import Example, Format
 from classify.inputs.examples import read_upload, read_uploaded_table
 from classify.inputs.tables import Row
 from classify.parallel import batched
@@ -27,14 +27,16 @@ from webapp.ui.errors import errors_on
 from webapp.ui.forms import Problems, posted
 
 SHOWN_PARAGRAPHS = 40
+#: How pasted markup begins.
+_OPENINGS: dict[str, Format] = {"<!doctype html": "html", "<html": "html", "<?xml": "xml"}
 
 
 def _submitted(request: HttpRequest, data: dict[str, Any], units: bool) -> Document:
     if data["url"]:
         return read_url(request, data["url"], units=units)[0]
     if data["text"]:
-        markup = data["text"].lower().startswith(("<!doctype html", "<html"))
-        return read_text(request, data["text"], "html" if markup else "text", units=units)
+        formats = (format for opening, format in _OPENINGS.items() if data["text"][:20].lower().startswith(opening))
+        return read_text(request, data["text"], next(formats, "text"), units=units)
     throttle("upload", requester(request))
     problems = Problems()
     examples = list(islice(read_upload(*data["file"], on_problem=problems.note, units=units), 2))
@@ -62,9 +64,7 @@ def one_page(request: HttpRequest) -> HttpResponse:
     return render(request, "training/categorize.html", context)
 
 
-def _categorized(
-    model: ActiveModel, rows: list[tuple[Row, Example | None]], problems: list[Message]
-) -> Iterator[list[Any]]:
+def _categorized(model: ActiveModel, rows: list[tuple[Row, Example | None]], problems: Problems) -> Iterator[list[Any]]:
     """A row that could not be read stays in its place, with the reason."""
     reasons = iter(problems)
     for batch in batched(rows, 500):
@@ -72,36 +72,32 @@ def _categorized(
         for row, example in batch:
             if not example:
                 yield [*row.cells, "", "", "", next(reasons).render(_)]
-            else:
-                answer = next(answers)
-                best = str(answer.category or "")
-                yield [
-                    *row.cells,
-                    best if answer.accepted else _("None of these"),
-                    round(answer.confidence, 4),
-                    best,
-                    "",
-                ]
+                continue
+            answer = next(answers)
+            closest = str(answer.category or "")
+            verdict = closest if answer.accepted else _("None of these")
+            yield [*row.cells, verdict, round(answer.confidence, 4), closest, ""]
+
+
+def _download(request: HttpRequest, model: ActiveModel, data: dict[str, Any], problems: Problems) -> HttpResponseBase:
+    name, content = data["file"]
+    try:
+        header, rows = read_uploaded_table(name, content, on_problem=problems.note, units=model.needs_units)
+    except InputError as error:
+        raise InputError("{name}: {cause}", name=name, cause=error.message) from error
+    if len(problems) > sum(example is None for _row, example in rows):
+        raise InputError("Some lines are not rows of the table, and would be lost. Mend them and try again.")
+    throttle("categorize", requester(request), len(rows))
+    header = [*header, _("Menlei's category"), _("Confidence"), _("Closest category"), _("Problem")]
+    table = list(_categorized(model, rows, problems))
+    return table_download(f"{PurePath(name).stem}-menlei", data["format"], header, table)
 
 
 @reading
 def whole_table(request: HttpRequest) -> HttpResponseBase:
-    model, form = active_model(), posted(TableForm, request)
-    problems = Problems()
+    model, form, problems = active_model(), posted(TableForm, request), Problems()
     if model and form.is_valid():
         throttle("upload", requester(request))
         with errors_on(form, "file"):
-            name, data = form.cleaned_data["file"]
-            try:
-                header, rows = read_uploaded_table(name, data, on_problem=problems.note, units=model.needs_units)
-            except InputError as error:
-                raise InputError("{name}: {cause}", name=name, cause=error.message) from error
-            if len(problems) == sum(example is None for _row, example in rows):
-                throttle("categorize", requester(request), len(rows))
-                header = [*header, _("Menlei's category"), _("Confidence"), _("Closest category"), _("Problem")]
-                table = list(_categorized(model, rows, problems))
-                return table_download(f"{PurePath(name).stem}-menlei", form.cleaned_data["format"], header, table)
-            form.add_error(
-                "file", _("Some lines are not rows of the table, and would be lost. Mend them and try again.")
-            )
+            return _download(request, model, form.cleaned_data, problems)
     return render(request, "training/categorize_table.html", {"model": model, "form": form, "problems": problems})
