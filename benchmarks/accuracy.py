@@ -28,6 +28,7 @@ CORPORA = ("sogou", "thucnews", "headlines", "reuters")
 UNSEEN = {"sogou": ("IT", "招聘", "财经"), "thucnews": ("体育", "房产", "游戏", "财经")}
 DRAWS = 5
 ABLATIONS: dict[str, dict[str, Any]] = {
+    "nothing": {},
     "tag weights": {"tag_weights": False},
     "position layers": {"edge_weight": 0},
     "rough-set weights": {"rough_set_power": 0},
@@ -173,7 +174,7 @@ def variants(data: Data) -> None:
 def ablate(data: Data) -> None:
     tasks = main_tasks(data)
     rows = []
-    for part, params in ({"nothing": {}} | ABLATIONS).items():
+    for part, params in ABLATIONS.items():
         accuracies = [answers(train(task.train, Recipe(params=params)), task.test).accuracy for task in tasks.values()]
         rows.append([part, *map(figure, accuracies)])
     nameless = [Task(*([_nameless(row) for row in pages] for pages in task)) for task in tasks.values()]

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from classify.errors import Message, message
-from classify.evaluation import Interval, Scores, calibration_error, score, wilson_interval
+from classify.evaluation import Average, CategoryScores, Interval, Scores, calibration_error, score, wilson_interval
 from classify.model import Prediction
 
 
@@ -40,17 +40,18 @@ class Report:
     @classmethod
     def of(cls, answers: Iterable[tuple[str | None, Prediction]], labels: Collection[str]) -> "Report":
         rows = [(truth, answer.label, answer.confidence, answer.accepted) for truth, answer in answers]
-        labelled, labels = [(truth, *rest) for truth, *rest in rows if truth], set(labels)
+        labelled = [(truth, guess, confidence, accepted) for truth, guess, confidence, accepted in rows if truth]
+        labels = set(labels)
         known = [row for row in labelled if row[0] in labels]
         return cls(
             score([row[0] for row in labelled], [row[1] for row in labelled]),
             unknown_labels=sorted({row[0] for row in labelled} - labels),
             unlabelled=len(rows) - len(labelled),
             accuracy_on_known=Share.of([truth == guess for truth, guess, _, _ in known]),
-            accepted=Share.of([accepted for *_, accepted in known]),
+            accepted=Share.of([accepted for _, _, _, accepted in known]),
             calibration_error=calibration_error(*list(zip(*known, strict=True))[:3]) if known else None,
             accuracy_on_accepted=Share.of([truth == guess for truth, guess, _, accepted in labelled if accepted]),
-            unknown_turned_away=Share.of([not accepted for truth, *_, accepted in labelled if truth not in labels]),
+            unknown_turned_away=Share.of([not accepted for truth, _, _, accepted in labelled if truth not in labels]),
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -59,10 +60,10 @@ class Report:
 
     def table(self) -> str:
         scores = self.scores
-        rows = [(row.label, row, row.support) for row in scores.categories]
-        averages = [("micro average", scores.micro, scores.n), ("macro average", scores.macro, scores.n)]
+        rows: list[tuple[str, Average | CategoryScores, int]] = [(c.label, c, c.support) for c in scores.categories]
+        rows += [("micro average", scores.micro, scores.n), ("macro average", scores.macro, scores.n)]
         lines = ["precision  recall     F1  95% interval   pages  category"]
-        for name, row, pages in (*rows, *averages):
+        for name, row, pages in rows:
             figures = f"{row.precision:9.3f} {row.recall:7.3f} {row.f1:6.3f}   {_range(row.f1_interval)}"
             lines.append(f"{figures} {pages:7}  {name}")
         error = self.calibration_error

@@ -1,7 +1,7 @@
 """Fit one recipe to any part of a set of examples: the whole for the model, and folds to calibrate and score it."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -75,9 +75,10 @@ class Trainer:
         firsts = np.unique(self.stories, return_index=True)[1]
         return firsts[firsts >= len(self.labelled)]
 
-    def fit(self, rows: Rows) -> Fitted:
+    def fit(self, rows: Rows, unseen_sites: Container[str] = ()) -> Fitted:
+        pool = self.pool[[self.examples[row].site not in unseen_sites for row in self.pool]]
         present, categories = np.unique(self.categories[rows], return_inverse=True)
-        lent_rows, lent_categories = lend_labels(self.corpus.counts, rows, categories, self.pool)
+        lent_rows, lent_categories = lend_labels(self.corpus.counts, rows, categories, pool)
         rows, categories = np.concatenate([rows, lent_rows]), np.concatenate([categories, lent_categories])
         judge = self.corpus.fit(rows, categories, [self.labels[category] for category in present])
         chooser = None
@@ -88,7 +89,8 @@ class Trainer:
         return Fitted(judge, chooser, rows, categories, present)
 
     def test(self, fold: Fold, with_svdd: bool = False) -> Tested:
-        fitted = self.fit(fold.train)
+        trained, tested = ({self.examples[row].site for row in rows} for rows in fold)
+        fitted = self.fit(fold.train, unseen_sites=tested - trained)
         findings = self.corpus.examine(fitted.judge, fold.test)
         own = fitted.chooser.scores([self.documents[row] for row in fold.test]) if fitted.chooser else findings.scores
         scores = np.full((len(own), len(self.labels)), -np.inf, dtype=np.float32)

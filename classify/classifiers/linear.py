@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from classify.estimator import LightEstimator
 from classify.parameters import Positive, check_parameters
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating]
 
 #: The value of the constant feature whose weight is the intercept.
 _CONSTANT = 0.3

@@ -63,6 +63,10 @@ def test_empty_and_foreign_pages_are_never_accepted(model, text):
     assert prediction.known < 0.01 and not prediction.accepted and prediction.label in model.labels
 
 
+def test_a_page_with_only_its_sites_meta_is_not_accepted(model):
+    assert model.predict([Document(page_title=MATCH, abstract=MATCH, keywords=MATCH)])[0].known == 0
+
+
 @given(st.text(st.characters(), max_size=40), st.text(max_size=5))
 def test_any_text_is_answered_and_explained_in_its_own_words(model, text, title):
     document = Document(headline=title, paragraphs=[f"{text}足球{text}"])

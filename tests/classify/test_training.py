@@ -1,14 +1,17 @@
 import random
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from classify.document import Document
 from classify.errors import TrainingError
 from classify.evaluation import calibration_error
 from classify.example import Example
+from classify.folds import Fold
 from classify.inputs.examples import read_examples
 from classify.methods import Recipe
+from classify.trainer import Trainer
 from classify.training import train, train_and_assess
 from tests.classify.topics import accepted, accuracy, collection, pages, predict
 
@@ -86,6 +89,15 @@ def test_neither_reprints_nor_unlabelled_copies_leak_into_scores():
     _, assessment = train_and_assess(noise + reprints + [replace(example, label=None) for example in noise])
     assert len(assessment.held_out) == 160
     assert assessment.scores["same_site"].accuracy < 0.68
+
+
+def test_unlabelled_pages_of_a_held_out_site_stay_out_of_its_score():
+    labelled = collection("ab", 4, site="one", purity=0.1) + collection("ab", 4, site="two", purity=0.1)
+    trainer = Trainer(labelled + collection("ab", 60, 1, site="two", labelled=False), Recipe())
+    assert len(trainer.fit(np.arange(8)).rows) > 8
+    alone = Trainer(labelled, Recipe())
+    fold = Fold(np.arange(8), np.arange(8, 16))
+    assert np.array_equal(trainer.test(fold).findings.scores, alone.test(fold).findings.scores)
 
 
 def test_other_sites_expose_a_model_that_learnt_the_template():

@@ -25,7 +25,7 @@ class Command(InputCommand):
             raise InputError("{path} is not a file in an existing folder", path=output)
         if any(output.resolve() == Path(path).resolve() for path in options["inputs"]):
             raise InputError("The model would overwrite the input {path}", path=output)
-        examples = list(self.read_inputs(options, units=recipe.needs_units))
+        examples = list(self.read_inputs(options, units=True))  # any recipe can learn a giveaway element
         with tqdm(total=1, bar_format="{l_bar}{bar}| {elapsed}", leave=False, disable=None) as bar:
 
             def show(fraction: float, doing: Message) -> None:
