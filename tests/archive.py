@@ -2,6 +2,8 @@
 
 import random
 
+from django.db import connection
+
 from classify.example import Original
 from classify.parsing.originals import parse_original
 from webapp.jobs.models import Job, Kind
@@ -50,6 +52,7 @@ def fill(pages=12, topics=tuple(TOPICS), start=0, site=""):
 
 
 def run(kind, **arguments):
+    assert not connection.in_atomic_block, "the heartbeat must see the job: use django_db(transaction=True)"
     return perform(Job(kind=kind, arguments=arguments, foreground=True))
 
 
