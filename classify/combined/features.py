@@ -70,11 +70,7 @@ class CombinedFeatures(LightEstimator):
 
     def count(self, documents: Iterable[Document]) -> Any:
         """A sparse matrix of term counts. It depends on no label, so one serves every fold."""
-        from scipy.sparse import csr_array, vstack
-
-        batches = map_threads(self.count_batch, self.batches(documents))
-        blocks = [csr_array(tuple(batch), shape=(len(batch.indptr) - 1, WIDTH)) for batch in batches]
-        return vstack(blocks, format="csr") if blocks else csr_array((0, WIDTH), dtype=np.uint8)
+        return _stacked(map_threads(self.count_batch, self.batches(documents)), WIDTH, np.uint8)
 
     def fit_counts(self, counts: Any, rows: Rows, categories: Rows) -> Self:
         check_parameters(self)
@@ -85,17 +81,8 @@ class CombinedFeatures(LightEstimator):
         return self
 
     def matrix(self, counts: Any, rows: Rows) -> Any:
-        """Filled in place: stacking the batches would need the memory twice."""
-        from scipy.sparse import csr_array
-
-        room, end = int(np.diff(counts.indptr)[rows].sum()), 0
-        values, columns = np.empty(room, dtype=np.float32), np.empty(room, dtype=np.int32)
-        ends = [np.zeros(1, dtype=np.int32)]
-        for batch in (self.weigh(batch).rows for batch in row_batches(counts, rows)):
-            ends.append(batch.indptr[1:] + np.array(end, dtype=np.int32 if room < 2**31 else np.int64))
-            own = slice(end, end := end + len(batch.data))
-            values[own], columns[own] = batch.data, batch.indices
-        return csr_array((values[:end], columns[:end], np.concatenate(ends)), shape=(len(rows), len(self.columns_)))
+        batches = (self.weigh(batch).rows for batch in row_batches(counts, rows))
+        return _stacked(batches, len(self.columns_), np.float32)
 
     @property
     def table(self) -> NDArray[np.uint16]:
@@ -147,3 +134,17 @@ def row_batches(counts: Any, rows: Rows) -> Iterator[SparseRows]:
     for part in np.array_split(rows, max(1, min(len(rows), terms // _BATCH_TERMS))):
         batch = counts[part]
         yield SparseRows(batch.data, batch.indices, batch.indptr)
+
+
+def _stacked(batches: Iterable[SparseRows], width: int, dtype: type) -> Any:
+    """The buffers grow in place, where SciPy's `vstack` would need the memory twice."""
+    from scipy.sparse import csr_array
+
+    values, columns, sizes = bytearray(), bytearray(), [np.zeros(1, dtype=np.int32)]
+    for batch in batches:
+        values += batch.data.data
+        columns += batch.indices.data
+        sizes.append(np.diff(batch.indptr))
+    ends = np.concatenate(sizes).cumsum(dtype=np.int32 if len(columns) // 4 < 2**31 else np.int64)
+    arrays = np.frombuffer(values, dtype), np.frombuffer(columns, np.int32), ends
+    return csr_array(arrays, shape=(len(ends) - 1, width))
