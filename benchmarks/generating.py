@@ -14,7 +14,7 @@ _SENTENCE = re.compile(r"[^。！？\n]{10,200}[。！？]")
 
 
 def sentences_by_topic(table: Path) -> dict[str, list[str]]:
-    sentences = defaultdict(list)
+    sentences: dict[str, list[str]] = defaultdict(list)
     with table.open("rb") as lines:
         for row in map(orjson.loads, lines):
             sentences[row["label"]] += _SENTENCE.findall(row["text"])

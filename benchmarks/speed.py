@@ -114,7 +114,11 @@ class Bench:
                 add = ["source", "add", source["url"], "--category", source["category"], "--intranet", "--delay", 0]
                 measure([*MENLEI, *add], {"MENLEI_HOME": ready})
             peers = {f"Scrapy + stock, {extractor}": partial(stock, extractor) for extractor in EXTRACTORS}
-            contenders = {"Menlei": ours, **peers, "Scrapy, downloading only": partial(measure, scrapy)}
+            contenders: dict[str, Callable[[], Measure]] = {
+                "Menlei": ours,
+                **peers,
+                "Scrapy, downloading only": partial(measure, scrapy),
+            }
             results = self.compare("`crawl` of the replayed portals", contenders)
         stored = measure([*MENLEI, "export"], {"MENLEI_HOME": home}).output.count("\n")
         print(

@@ -16,7 +16,8 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
-        cause = os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else error
+        code = getattr(error, "errno", None) or 0
+        cause = os.strerror(code) if code > 0 else error
         raise InputError(
             "Cannot listen on {host} port {port}: {cause}. Choose another with --port",
             host=host,

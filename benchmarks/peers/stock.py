@@ -24,7 +24,7 @@ def extract(markup: str | bytes, extractor: str) -> tuple[str, str]:
     from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 
     if isinstance(markup, bytes):  # for both: it is quicker than trafilatura's own detection, and right more often
-        markup = bytes_to_str(markup, detect_encoding(markup))
+        markup = bytes_to_str(markup, detect_encoding(markup) or "utf-8")
     if extractor == "trafilatura":
         import trafilatura
 

@@ -39,11 +39,11 @@ def _characters(text: str) -> Tokens:
 
 
 def _pairs(characters: Tokens) -> Tokens:
-    return characters[:-1] << 16 | characters[1:]
+    return characters[:-1] << np.uint32(16) | characters[1:]
 
 
 def in_tier(tokens: Tokens, tier: Tier) -> Tokens:
-    return (tokens * np.uint32(0x9E3779B1)) >> 7 | np.uint32(tier)
+    return (tokens * np.uint32(0x9E3779B1)) >> np.uint32(7) | np.uint32(tier)
 
 
 def page_tokens(text: str) -> Tokens:
