@@ -248,16 +248,8 @@ def up(installation):
     return installation.up()
 
 
-@pytest.fixture
-def deployment(installation):
-    """The web service of `installation`, with two crawl workers, a training worker and beat that share no folder."""
-    if not {"DATABASE_URL", "REDIS_URL"} <= installation.env.keys():
-        pytest.skip("set DATABASE_URL and REDIS_URL to test a deployment on several machines")
-    return installation.deploy()
-
-
 def pytest_addoption(parser):
     group = parser.getgroup("faults", "the fault test")
-    group.addoption("--fault-kills", type=int, default=5, metavar="N")
+    group.addoption("--fault-kills", type=int, default=6, metavar="N")
     group.addoption("--fault-seed", type=int, default=1, metavar="N")
     group.addoption("--fault-sites", metavar="COMMAND", help="serves the sites to crawl, instead of generated ones")

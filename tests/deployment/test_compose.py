@@ -44,7 +44,7 @@ def test_its_own_commands_make_a_working_deployment(installation, listed):
     port = str(free_port())
 
     def here(words):
-        """The only changes: a free port on loopback, this Python, and Compose's own escape."""
+        """With a free port on loopback, and without Compose's own escape."""
         changes = {"8000": port, "0.0.0.0": "127.0.0.1", "$$": "$"}
         return [re.sub("|".join(map(re.escape, changes)), lambda found: changes[found[0]], word) for word in words]
 
@@ -55,7 +55,8 @@ def test_its_own_commands_make_a_working_deployment(installation, listed):
 
     names = ["web", "crawl-worker", "crawl-worker", "train-worker", "beat"]
     assert set(names) == {name for name, service in SERVICES.items() if "build" in service}
-    started = [installation.machine(*here(SERVICES[name]["command"][1:])) for name in names]
+    extra = {"crawl-worker": ["--jobs=1"]}  # or chance could give both sites to one of them
+    started = [installation.machine(*here(SERVICES[name]["command"][1:]), *extra.get(name, [])) for name in names]
     web, crawlers = started[0], started[1:3]
     eventually(lambda: all(map(is_healthy, names, started)) and get(f"{web.url}/health")[0] == 200)
     assert web.password

@@ -58,7 +58,8 @@ def stop_hung(jobs: JobQuerySet) -> None:
         logger.warning("Stopping %s, which has made no progress since %s", job, job.heartbeat_at)
         locks.process_locks().evict(job.lock_name)  # first, as it may have hung in the middle of a write
         # It gets a second try, because a laptop that slept looks just the same.
-        try_again(job, message("It hung, and was stopped"), max_attempts=2)
+        if try_again(job, message("It hung, and was stopped"), max_attempts=2):
+            broker.ring(job)
 
 
 def sweep() -> None:
