@@ -22,6 +22,7 @@ import redis
 MENLEI = [sys.executable, "-m", "webapp"]
 #: Only ever reached when something is wrong, so it can be generous to a busy machine.
 PATIENCE = 120
+once = pytest.mark.skipif("DATABASE_URL" in os.environ, reason="the run on SQLite covers it")
 
 
 def eventually(condition, what="the condition", patience=PATIENCE):

@@ -13,12 +13,13 @@ import yaml
 
 from tests.faults.sites import add_sources
 from tests.servers import free_port
-from tests.services import eventually, get
+from tests.services import eventually, get, once
 
 FILE = Path(__file__).parents[2] / "docker-compose.yml"
 SERVICES = yaml.safe_load(FILE.read_text())["services"]
 
 
+@once
 def test_compose_accepts_the_file_but_not_without_passwords():
     plugin = (
         shutil.which("docker") and not subprocess.run(["docker", "compose", "version"], capture_output=True).returncode

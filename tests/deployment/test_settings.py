@@ -4,16 +4,18 @@ from contextlib import closing
 import pytest
 
 from tests.servers import free_port
-from tests.services import Installation, error_line
+from tests.services import Installation, error_line, once
 
 HTTPS = {"MENLEI_URL": "https://menlei.example.org"}
 
 
+@once
 def test_the_deployment_check_is_clean_behind_https(tmp_path):
     result = Installation(tmp_path, **HTTPS).run("check", "--deploy", "--fail-level=WARNING")
     assert "no issues (0 silenced)" in result.stdout
 
 
+@once
 def test_the_site_trusts_its_proxy_about_https(installation):
     installation.start("service", "web", "--port", port := free_port(), env=HTTPS).wait_for("running at https:")
 
@@ -29,6 +31,7 @@ def test_the_site_trusts_its_proxy_about_https(installation):
     assert ask("/health", host="127.0.0.1", scheme="http").status == 503  # it runs alone
 
 
+@once
 @pytest.mark.parametrize(
     ("name", "value"),
     [

@@ -10,7 +10,7 @@ import pytest
 
 from tests.archive import TOPICS, text_on
 from tests.faults.sites import add_sources
-from tests.services import Installation, disk_space, error_line, eventually, get
+from tests.services import Installation, disk_space, error_line, eventually, get, once
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
 
@@ -76,6 +76,7 @@ def test_health_notices_a_dead_service_and_up_replaces_it(running):
     eventually(lambda: health(running.web) == (200, everything))
 
 
+@once
 @posix_only
 def test_ctrl_c_leaves_no_process_behind_even_during_a_job(installation, up, listed):
     assert up.password
@@ -87,6 +88,7 @@ def test_ctrl_c_leaves_no_process_behind_even_during_a_job(installation, up, lis
     eventually(lambda: not installation.processes())
 
 
+@once
 def test_a_full_disk_gets_one_line_and_loses_nothing(tmp_path):
     local = Installation(tmp_path)
     local.run("ingest", write_rows(tmp_path / "few.jsonl", 2))

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from tests import audit
-from tests.services import Installation, disk_space, error_line
+from tests.services import Installation, disk_space, error_line, once
 
 
 @pytest.fixture
@@ -78,6 +78,7 @@ def test_a_backup_of_an_earlier_schema_is_migrated(installation, backup, tmp_pat
     assert installation.sql("SELECT username FROM accounts_user") == [("admin",)]
 
 
+@once
 def test_a_damaged_sqlite_file_can_be_replaced(backup, tmp_path):
     local = Installation(tmp_path)
     local.home.mkdir()

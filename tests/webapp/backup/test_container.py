@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classify.errors import InputError
+from tests.services import once
 from webapp.backup import container
 from webapp.backup.container import Manifest, Reader, Table, Writer
 from webapp.backup.tables import AS_IN_SQLITE
@@ -45,6 +46,7 @@ def test_rows_are_held_only_a_chunk_at_a_time(tmp_path):
     assert read(tmp_path / "file") == rows
 
 
+@once
 def test_no_changed_byte_or_lost_ending_changes_a_row_unnoticed(tmp_path):
     write(path := tmp_path / "file", ROWS)
     good = path.read_bytes()
