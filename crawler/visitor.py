@@ -16,7 +16,7 @@ from crawler.urls import host_of, is_home, same_site, without_tracking
 
 Download = Callable[[str, dict[str, str], dict[str, Any]], Awaitable[Reply]]
 _LOGIN = re.compile(r"[/.](log[io]n|sign_?in|passport|sso|oauth2?)(\.|/|\?|$)", re.I)
-_ERROR = re.compile(r"/(404|error|not_?found)\w*(\.\w+|/)?(\?|$)", re.I)
+_ERROR = re.compile(r"/(404(?!\d)|error|not_?found)\w*(\.\w+|/)?(\?|$)", re.I)
 
 
 class Visitor:

@@ -107,6 +107,12 @@ def test_half_an_article_is_not_stored(website, crawl):
     assert crawl(url).reasons()["/a/1.html"].name == "FAILED"
 
 
+def test_an_article_whose_number_starts_with_404_is_no_error_page(website, crawl):
+    url = website.publish("/sports/", range(4))
+    website.pages |= {"/a/0.html": redirect("/a/4041.html"), "/a/4041.html": article(0)}
+    assert "/a/4041.html" in crawl(url).articles
+
+
 def test_an_article_that_redirects_to_a_list_is_gone(website, crawl):
     url = website.publish("/sports/", range(4))
     website.pages |= {"/a/0.html": redirect("/"), "/a/1.html": redirect("/sports/"), "/": article("home")}
