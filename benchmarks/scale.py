@@ -107,7 +107,10 @@ def report_commands(sizes: list[int], commands: list[dict[str, Measure]]) -> Non
     rows = [
         (
             name,
-            *(f"{run[name].seconds:.1f} s, {run[name].megabytes:,.0f} MB" for run in commands),
+            *(
+                f"{run[name].seconds:.1f} s, {run[name].cpu_seconds:.1f} CPU s, {run[name].megabytes:,.0f} MB"
+                for run in commands
+            ),
             f"{commands[-1][name].seconds / commands[0][name].seconds:.1f}×",
         )
         for name in commands[0]

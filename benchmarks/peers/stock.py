@@ -5,6 +5,7 @@ python -m benchmarks.peers.stock fit|predict EXTRACTOR MODEL INPUT
 
 import json
 import logging
+import os
 import pickle
 import sys
 from collections.abc import Sequence
@@ -48,6 +49,11 @@ def row_words(row: dict[str, Any], extractor: str) -> list[str]:
     return words(row.get("title", ""), row["text"])
 
 
+def processes() -> int | None:
+    """None means one for each core."""
+    return int(os.environ.get("PEER_PROCESSES", 0)) or None
+
+
 def read_rows(path: Path) -> list[dict[str, Any]]:
     if path.suffix != ".jsonl":
         return [{"id": path.name, "file": path}]
@@ -57,9 +63,9 @@ def read_rows(path: Path) -> list[dict[str, Any]]:
 
 def cut_rows(rows: Sequence[dict[str, Any]], extractor: str = "resiliparse") -> list[list[str]]:
     jieba.initialize()  # once, before the processes fork
-    if len(rows) == 1:
-        return [row_words(rows[0], extractor)]
-    with Pool() as pool:
+    if len(rows) == 1 or processes() == 1:
+        return [row_words(row, extractor) for row in rows]
+    with Pool(processes()) as pool:
         return pool.map(partial(row_words, extractor=extractor), rows, chunksize=16)
 
 
