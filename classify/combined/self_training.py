@@ -9,8 +9,9 @@ from classify.features.sparse import page_counts, scale_columns, unit_rows, with
 from classify.folds import Rows, sample_of_each
 from classify.parallel import batched
 
-#: A category is filled up to this many pages. With more labels than that, guesses add nothing.
+#: A category with this many labelled pages gains nothing from guesses.
 FULL_CATEGORY = 300
+_LENT_PER_MISSING_PAGE = 2
 _SEEDS_PER_CATEGORY = 100
 _TERMS = 20_000
 _DIMENSIONS = 64
@@ -20,7 +21,7 @@ _FLOW = 0.9
 _STEPS = 20
 _TRIALS = 5
 #: A page must lie closer to a category than this share of its labelled pages do.
-_STRICTNESS = 0.65
+_STRICTNESS = 0.6
 
 
 def lend_labels(counts: Any, rows: Rows, categories: Rows, pool: Rows) -> tuple[Rows, Rows]:
@@ -30,7 +31,7 @@ def lend_labels(counts: Any, rows: Rows, categories: Rows, pool: Rows) -> tuple[
     typical labelled page whose own label is withheld. Little flows into a cluster of pages on some other topic, so
     those stay out, however many they are.
     """
-    room = FULL_CATEGORY - np.bincount(categories)
+    room = _LENT_PER_MISSING_PAGE * (FULL_CATEGORY - np.bincount(categories))
     if not len(pool) or room.max() <= 0:
         return pool[:0], categories[:0]
     seeds = sample_of_each(categories, _SEEDS_PER_CATEGORY)
