@@ -146,5 +146,5 @@ def _stacked(batches: Iterable[SparseRows], width: int, dtype: type) -> Any:
         columns += batch.indices.data
         sizes.append(np.diff(batch.indptr))
     ends = np.concatenate(sizes).cumsum(dtype=np.int32 if len(columns) // 4 < 2**31 else np.int64)
-    arrays = np.frombuffer(values, dtype), np.frombuffer(columns, np.int32), ends
+    arrays: tuple[np.ndarray, ...] = np.frombuffer(values, dtype), np.frombuffer(columns, np.int32), ends
     return csr_array(arrays, shape=(len(ends) - 1, width))
