@@ -190,4 +190,16 @@ class Migration(migrations.Migration):
             model_name="claim",
             constraint=models.UniqueConstraint(fields=("page", "source"), name="one_claim_a_source"),
         ),
+        migrations.AddIndex(
+            model_name="page",
+            index=models.Index(fields=["id", "category", "site", "date"], name="page_facets"),
+        ),
+        migrations.AddIndex(
+            model_name="page",
+            index=models.Index(
+                condition=models.Q(("review_priority__isnull", False)),
+                fields=["review_reason", "review_priority", "id"],
+                name="page_by_reason",
+            ),
+        ),
     ]
