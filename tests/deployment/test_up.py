@@ -31,7 +31,7 @@ def test_a_taken_port_gets_one_line(running):
     assert f"port {port}" in error_line(running.run("up", "--port", port, check=False))
 
 
-def test_nobody_meets_a_locked_database(running, listed):
+def test_twenty_people_meet_no_error_during_a_crawl_an_import_and_a_training(running, listed):
     add_sources(running, listed, seconds=3)
     running.run("ingest", write_rows(running.folder / "few.jsonl", 10))
     api, rows = running.api(), write_rows(running.folder / "many.jsonl", 400)
@@ -44,11 +44,11 @@ def test_nobody_meets_a_locked_database(running, listed):
         while importing.poll() is None or running.sql("SELECT 1 FROM jobs_job WHERE finished_at IS NULL"):
             statuses.add(api(running.web, "GET", f"search?q={quote('比赛')}")[0])
             statuses.add(api(running.web, "PUT", f"pages/{page}/label", {"category": "体育"})[0])
-            time.sleep(0.1)
+            time.sleep(0.8)
         return statuses
 
-    with ThreadPoolExecutor() as people:
-        assert list(people.map(browse_and_label, [1, 2, 3])) == [{200}] * 3
+    with ThreadPoolExecutor(20) as people:
+        assert list(people.map(browse_and_label, [1, 2, 3, 4] * 5)) == [{200}] * 20
     assert set(running.wait_for_jobs()) == {"done"}
     assert "locked" not in running.web.log
     assert "Finished job" in running.web.log and "Finished job" not in importing.log
