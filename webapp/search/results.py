@@ -76,7 +76,7 @@ class Search:
             for tier in [Tier.HEADLINE] if self.capped else Tier:
                 shortlist += _ids(fetch(by_index(self.query, self.filters, tier), "id", SHORTLIST // 2))
         if len(set(shortlist)) < SHORTLIST // 2:
-            shortlist += self._newest(SHORTLIST // 2 if self.count() > SHORTLIST else None)
+            shortlist += _ids(self._hits[: SHORTLIST // 2 if self.count() > SHORTLIST else None])
         entries = Entry.objects.filter(pk__in=shortlist).values_list("pk", "text")
         scores = {page_id: _relevance(text, self.query.terms) for page_id, text in entries}
         return sorted(scores, key=lambda page_id: (scores[page_id], page_id), reverse=True)
