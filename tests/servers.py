@@ -22,7 +22,8 @@ def free_port():
 
 
 class Server:
-    def __init__(self, url, command, ask, **options):
+    def __init__(self, url, command, ask, crash_signal, **options):
+        self._crash_signal = crash_signal
         self.url, self._command, self._ask, self._options = url, list(map(str, command)), ask, options
         self.start()
 
@@ -40,8 +41,7 @@ class Server:
         return False
 
     def crash(self):
-        """PostgreSQL's immediate shutdown, which flushes nothing. Redis has no handler for it, and dies."""
-        self._process.send_signal(signal.SIGQUIT)
+        self._process.send_signal(self._crash_signal)
         self._process.wait()
 
 
@@ -49,30 +49,21 @@ def _postgres(folder, programs):
     options = {"cwd": folder} | ({"user": "postgres"} if os.geteuid() == 0 else {})  # it refuses to run as root
     if "user" in options:
         shutil.chown(folder, "postgres")
-    initdb = [
-        programs / "initdb",
-        "-D",
-        "data",
-        "-U",
-        "menlei",
-        "-A",
-        "trust",
-        "-E",
-        "UTF8",
-        "--no-locale",
-        "--no-sync",
-    ]
+    initdb = [programs / "initdb", "-Ddata", "-Umenlei", "-Atrust", "-EUTF8", "--no-locale", "--no-sync"]
     subprocess.run(initdb, check=True, capture_output=True, **options)
     port = free_port()
     command = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", port, "-k", "", "-F"]
     url = f"postgresql://menlei@127.0.0.1:{port}/postgres"
-    return Server(url, command, lambda url: psycopg.connect(url).close(), **options)
+    # SIGQUIT is its immediate shutdown, which flushes nothing.
+    return Server(url, command, lambda url: psycopg.connect(url).close(), signal.SIGQUIT, **options)
 
 
 def _redis(folder):
     port = free_port()
     command = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""]
-    return Server(f"redis://127.0.0.1:{port}/0", command, lambda url: redis.from_url(url).ping(), cwd=folder)
+    return Server(
+        f"redis://127.0.0.1:{port}/0", command, lambda url: redis.from_url(url).ping(), signal.SIGKILL, cwd=folder
+    )
 
 
 @contextmanager

@@ -78,7 +78,7 @@ def strike(rig, analyst, fault, pages):
         running = rig.installation.sql(f"SELECT 1 FROM jobs_job WHERE state = 'running' AND kind = '{kind}'")
         if not running or count_pages(rig.installation) < pages:
             return False
-        time.sleep(rig.chance.uniform(0, 1))
+        time.sleep(rig.chance.uniform(0, 0.2 if kind == "train" else 1))  # a small training is soon over
         analyst.label_a_page()
         return getattr(rig, fault)()
 
