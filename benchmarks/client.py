@@ -11,7 +11,7 @@ from benchmarks.harness import Command, background
 
 class Client:
     def __init__(self, port: int, headers: Mapping[str, str] | None = None) -> None:
-        self.port, self.headers = port, dict(headers or {})
+        self.headers = dict(headers or {})
         self._connection = HTTPConnection("127.0.0.1", port, timeout=120)
 
     def seconds(self, path: str, body: bytes | None = None) -> float:

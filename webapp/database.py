@@ -41,8 +41,8 @@ def execute_many(statement: str, rows: Iterable[Sequence[Any]]) -> None:
 
 def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], tail: str = "") -> None:
     """`bulk_create` without the model instances, which cost more than the insert. `tail` may be ON CONFLICT."""
-    names, marks = ", ".join(map(_quote, columns)), ", ".join(["%s"] * len(columns))
-    statement = f"INSERT INTO {_quote(model._meta.db_table)} ({names}) VALUES ({marks}) {tail}"
+    names, marks = ", ".join(map(quote, columns)), ", ".join(["%s"] * len(columns))
+    statement = f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({marks}) {tail}"
     execute_many(statement, _adapted(model, columns, rows))
 
 
@@ -55,13 +55,11 @@ def insert_dicts(model: type[Model], rows: Sequence[dict[str, Any]]) -> None:
 
 def update_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """`bulk_update` without its CASE for every cell. Each row is the new values, then the primary key."""
-    changes, key = ", ".join(f"{_quote(column)} = %s" for column in columns), _quote(model._meta.pk.attname)
-    execute_many(
-        f"UPDATE {_quote(model._meta.db_table)} SET {changes} WHERE {key} = %s", _adapted(model, columns, rows)
-    )
+    changes, key = ", ".join(f"{quote(column)} = %s" for column in columns), quote(model._meta.pk.attname)
+    execute_many(f"UPDATE {quote(model._meta.db_table)} SET {changes} WHERE {key} = %s", _adapted(model, columns, rows))
 
 
-def _quote(name: str) -> str:
+def quote(name: str) -> str:
     return connection.ops.quote_name(name)
 
 

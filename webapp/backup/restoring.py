@@ -12,8 +12,8 @@ from classify.errors import InputError, message
 from classify.parallel import map_batches
 from webapp.backup.container import Manifest, Reader
 from webapp.backup.staging import empty_database
-from webapp.backup.tables import ask, fields_of, holds_data, kept_models, quote, tables
-from webapp.database import id_batches
+from webapp.backup.tables import ask, fields_of, holds_data, kept_models, tables
+from webapp.database import id_batches, quote
 from webapp.jobs.running import Observer
 from webapp.pages.derived import searchable_texts
 from webapp.pages.models import Content

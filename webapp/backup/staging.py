@@ -8,7 +8,8 @@ from pathlib import Path
 from django.db import connection, transaction
 
 from classify.errors import InputError
-from webapp.backup.tables import ask, own_tables, quote
+from webapp.backup.tables import ask, own_tables
+from webapp.database import quote
 from webapp.home import replacing
 from webapp.jobs import locks
 
