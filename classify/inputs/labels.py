@@ -30,11 +30,13 @@ def clean_name(cell: str) -> str:
 
 def cell_labels(cell: str) -> list[str]:
     """One label, several with semicolons between them, or a list as JSON or Python writes it. Each comes once."""
+    if not cell:
+        return []
     items = _list_items(cell)
     if items is None:
         items = _SEPARATOR.split(cell)
-    names = (clean_name(item.strip()) for item in items)
-    return list(dict.fromkeys(name for name in names if name))
+    names = [clean_name(item.strip()) for item in items]
+    return list(dict.fromkeys(filter(None, names)))
 
 
 def _list_items(cell: str) -> list[str] | None:
