@@ -1,5 +1,7 @@
 """One solver for linear SVMs and ridge regressions on sparse text, for many targets in the same passes."""
 
+import math
+
 import numpy as np
 
 from classify.arrays import Floats, Matrix, squared_lengths
@@ -45,8 +47,8 @@ def _solve(
     matrix were a diagonal plus a constant, and an exact line search makes up for the difference.
     """
     pages, machines = signs.shape
-    starts = range(0, pages, _MOST_BLOCK_PAGES)
-    squares = np.concatenate([_squares(X[start : start + _MOST_BLOCK_PAGES], variances) for start in starts])
+    blocks = max(_BLOCKS, math.ceil(pages / _MOST_BLOCK_PAGES))
+    squares = np.concatenate([_squares(X[rows], variances) for rows in np.array_split(np.arange(pages), blocks)])
     mean = X.T @ np.full(pages, 1 / pages, dtype=np.float32)
     shared = _squares(mean[None], variances)[0] + _CONSTANT**2
     alphas = np.zeros_like(signs)
@@ -55,7 +57,7 @@ def _solve(
     random = np.random.default_rng(0)
     for _ in range(_MOST_PASSES):
         gain = 0.0
-        for rows in np.array_split(random.permutation(pages), max(_BLOCKS, len(starts))):
+        for rows in np.array_split(random.permutation(pages), blocks):
             block = X[rows]
             sign = signs[rows]
             ridge = ridges[rows]

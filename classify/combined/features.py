@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from classify.arrays import Floats, Indices, Matrix, SparseRows
 from classify.combined import layers
 from classify.combined.layers import LAYER_STARTS, LAYERS, WIDTH
-from classify.combined.sparse_rows import concatenate_rows, row_batches, stack_rows
+from classify.combined.sparse_rows import concatenate_rows, row_batches, row_sums, split_rows, stack_rows, terms_in
 from classify.combined.term_weights import choose_terms
 from classify.combined.tokens import spelling_table
 from classify.document import Document, as_documents
@@ -45,7 +45,8 @@ class Vectors(NamedTuple):
 class _Lookup(NamedTuple):
     #: For each hash, one more than its place among the kept terms, or 0.
     places: NDArray[np.int32]
-    layer_of_place: NDArray[np.uint8]
+    #: `LAYER_STARTS`, as places.
+    layer_starts: Indices
     #: What a term that was not kept is taken to weigh.
     mean_weight: float
 
@@ -97,7 +98,7 @@ class CombinedFeatures(LightEstimator):
 
     def matrix(self, counts: Matrix, rows: Indices) -> Matrix:
         batches = (self.weigh(batch).rows for batch in row_batches(counts, rows))
-        return stack_rows(batches, len(self.columns_), np.float32)
+        return stack_rows(batches, len(self.columns_), np.float32, room=terms_in(counts, rows))
 
     @property
     def table(self) -> NDArray[np.uint16]:
@@ -133,14 +134,14 @@ class CombinedFeatures(LightEstimator):
         kept = np.flatnonzero(found > 0)
         columns = found.take(kept) - 1
         ends = kept.searchsorted(counts.indptr).astype(np.int32)
-        values = _LOG_COUNTS.take(counts.data.take(kept)) * self.weights_.take(columns)
+        values = _LOG_COUNTS.take(counts.data.take(kept))
+        values *= self.weights_.take(columns)
 
-        pages = len(ends) - 1
-        cells = np.arange(0, pages * LAYERS, LAYERS).repeat(np.diff(ends)) + lookup.layer_of_place.take(columns)
-        squares = np.bincount(cells, values * values, pages * LAYERS).reshape(pages, LAYERS)
+        layer_ends = split_rows(columns, ends, lookup.layer_starts)
+        squares = row_sums(values * values, layer_ends).reshape(-1, LAYERS).astype(float)
         lengths = np.array([1] + [self.edge_weight] * (LAYERS - 1))
         scales = lengths / np.linalg.norm(lengths) / np.sqrt(np.maximum(squares, 1e-12))
-        values *= scales.astype(np.float32).take(cells)
+        values *= scales.astype(np.float32).repeat(np.diff(layer_ends))
 
         kept_squares = squares.sum(axis=1)
         dropped_squares = (np.diff(counts.indptr) - np.diff(ends)) * lookup.mean_weight**2
@@ -151,6 +152,5 @@ class CombinedFeatures(LightEstimator):
     def _lookup(self) -> _Lookup:
         places = np.zeros(WIDTH, dtype=np.int32)
         places[self.columns_] = np.arange(1, len(self.columns_) + 1)
-        layer_sizes = np.diff(self.columns_.searchsorted(LAYER_STARTS))
-        layer_of_place = np.arange(LAYERS, dtype=np.uint8).repeat(layer_sizes)
-        return _Lookup(places, layer_of_place, float(self.weights_.sum()) / max(len(self.weights_), 1))
+        layer_starts = self.columns_.searchsorted(LAYER_STARTS)
+        return _Lookup(places, layer_starts, float(self.weights_.sum()) / max(len(self.weights_), 1))

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classify.arrays import SparseRows
+from classify.combined.sparse_rows import tally
 from classify.combined.tokens import CodeTable, TokenRun, pair_hashes, tokenize
 from classify.document import Document
 
@@ -87,7 +88,7 @@ def count_terms(terms: Terms, pages: int) -> SparseRows:
     """One sort counts every page's terms, for up to `MOST_PAGES_AT_ONCE` pages."""
     rows = terms.texts // np.uint32(LAYERS) << np.uint32(_COLUMN_BITS)
     keys = np.concatenate([rows | terms.singles, (rows[1:] | terms.pairs)[terms.paired]])
-    keys, counts = np.unique(keys, return_counts=True)
+    keys, counts = tally(keys)
     ends = keys.searchsorted(np.arange(pages + 1, dtype=np.uint32) << np.uint32(_COLUMN_BITS)).astype(np.int32)
     columns = (keys & np.uint32(2**_COLUMN_BITS - 1)).view(np.int32)
     return SparseRows(np.minimum(counts, 255).astype(np.uint8), columns, ends)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from classify.arrays import Indices
 from classify.combined.layers import LAYER_STARTS, WIDTH
+from classify.combined.sparse_rows import tally
 from classify.evaluation.folds import sample_of_each
 
 #: More pages than this no longer change a term's statistics.
@@ -39,7 +40,7 @@ def choose_terms(
     free_slot = 1
     holding, all_rates, top_rate, support = np.zeros((4, min(WIDTH, counts.nnz) + 1), dtype=np.float32)
     for category, size in enumerate(sizes.tolist()):
-        columns, pages = np.unique(counts[rows[categories == category]].indices, return_counts=True)
+        columns, pages = tally(counts[rows[categories == category]].indices)
         columns = columns.astype(np.intp)
         pages = pages.astype(np.float32)
         unseen = columns[slot_of_column[columns] == 0]

@@ -8,15 +8,27 @@ from classify.arrays import Indices
 from classify.combined.features import CombinedFeatures, Vectors
 from classify.combined.sparse_rows import row_batches
 from classify.document import Document
+from classify.limits import MEGABYTE
 from classify.parts.batch import Batch
 
 #: A batch keeps its pages' vectors, so its size bounds the memory.
-_BATCH_PAGES = 2000
+_BATCH_PAGES = 500
+#: Larger than the arrays that training makes and frees for each batch.
+_REUSED_BYTES = 16 * MEGABYTE
+
+
+def _reuse_freed_memory() -> None:
+    """glibc hands a freed block back to the system unless it has seen a larger one freed: see mallopt(3).
+
+    Getting the memory again for every batch would take a tenth of a training's time.
+    """
+    np.empty(_REUSED_BYTES, np.uint8)
 
 
 class Corpus:
     def __init__(self, documents: Sequence[Document], features: CombinedFeatures) -> None:
         """`features` is unfitted. Copies of it that are fitted to any rows can weigh these counts."""
+        _reuse_freed_memory()
         self.documents = documents
         self.features = features
         self.counts = features.count(documents)

@@ -1,7 +1,7 @@
 """Fit one recipe to any part of a dataset: the whole for the model, and folds to calibrate and score it."""
 
 from collections.abc import Container
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -15,9 +15,11 @@ from classify.parts.scorers import Scorer
 from classify.trainer.corpus import CorpusBatch
 from classify.trainer.dataset import Dataset
 from classify.trainer.fitters import fit_linear, fit_novelty, fit_scorer
-from classify.trainer.relevance import fit_relevance
-from classify.trainer.stream import Stream
 from classify.trainer.targets import Targets
+
+if TYPE_CHECKING:
+    from classify.trainer.relevance import Relevance
+    from classify.trainer.stream import Stream
 
 #: The scored SVDD trains on a sample of about this many pages, to bound the time.
 _SVDD_PAGES = 3000
@@ -46,8 +48,13 @@ class Trainer:
         self.recipe = recipe
         #: Whether the recipe's scorer is the one that a novelty model holds, so that one fit serves both.
         self.is_linear = recipe == recipe.for_novelty()
-        self.stream = Stream(data) if data.has_stream else None
-        self.relevance = fit_relevance(data, self.stream) if self.stream else None
+        self.stream: Stream | None = None
+        self.relevance: Relevance | None = None
+        if data.has_stream:  # these need parts of SciPy that are slow to import
+            from classify.trainer import relevance, stream
+
+            self.stream = stream.Stream(data)
+            self.relevance = relevance.fit_relevance(data, self.stream)
 
     def fit(self, places: Indices, unseen_sites: Container[str] = ()) -> Fitted:
         targets = self.data.targets.take(places)
