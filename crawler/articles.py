@@ -3,6 +3,7 @@
 import logging
 import re
 from dataclasses import dataclass, field
+from typing import Any
 
 import regex
 from selectolax.lexbor import LexborHTMLParser
@@ -61,6 +62,12 @@ class Part:
     #: Set on any page but the first.
     first_url: str = ""
     file_links: list[FileLink] = field(default_factory=list)
+    #: As `ArticleItem.prepared`, if the page is the whole article.
+    prepared: Any = None
+
+    @property
+    def is_whole(self) -> bool:
+        return not (self.flaw or self.next_url or self.first_url or self.file_links)
 
 
 def read_part(page: Fetched) -> Part:

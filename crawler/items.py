@@ -1,7 +1,8 @@
 """What the spider yields. Each item names the plan of its source, and a source's items keep their order."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Any
 
 from classify.document import Document
@@ -9,6 +10,8 @@ from classify.errors import Message
 from classify.example import Original
 from crawler.plan import FileLink, Link, Plan, Validators
 from crawler.reasons import Reason
+
+Prepare = Callable[[Document, Sequence[Original]], Any]
 
 
 @dataclass(slots=True)
@@ -27,7 +30,8 @@ class ArticleItem:
     file_links: Sequence[FileLink] = ()
     #: An attachment failed to download, so the article is to be requested again.
     is_incomplete: bool = False
-    #: The result of `Sink.preparation`.
+    fetched_at: datetime = field(default_factory=lambda: datetime.now(UTC), compare=False)
+    #: What `Sink.prepare` made of the document and the originals. Whatever changes them must clear it.
     prepared: Any = field(default=None, compare=False)
 
 

@@ -1,17 +1,17 @@
 """What the program that runs the spider provides. Importing it does not import Scrapy."""
 
-from collections.abc import Callable
-from typing import Any
-
 from classify.document import Document
 from classify.example import Original
-from crawler.items import ArticleItem, Item
+from crawler.items import ArticleItem, Item, Prepare
 from crawler.lists.listing import Listing
 from crawler.plan import Link, Plan
 
 
 class Sink:
     """The spider's view of an archive. This one holds nothing, so every link is new to it."""
+
+    #: The slow work on an article that needs no archive. It must be picklable, as another process does it.
+    prepare: Prepare | None = None
 
     async def sift(self, plan: Plan, links: list[Link]) -> tuple[list[Link], list[ArticleItem]]:
         """Of the links that are new to this source: those to download, and those whose article is stored already."""
@@ -31,10 +31,6 @@ class Sink:
     async def attached_files(self, url: str) -> list[Original]:
         """Those of the article that is stored under the address."""
         return []
-
-    def preparation(self, item: ArticleItem) -> Callable[[], Any] | None:
-        """The slow work on an article that needs no archive, which the spider may hand to another process."""
-        return None
 
     async def put(self, item: Item) -> None:
         """Take the next item. It must be given its place in the order before anything is awaited."""

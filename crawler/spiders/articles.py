@@ -57,14 +57,17 @@ class ArticleLoader:
         if first.part.flaw:
             raise CrawlError(first.part.flaw, status=response.status)
         document = join_parts([page.part.document for page in pages])
+        prepared = first.part.prepared
         if link.published and not document.published:
             document.published = link.published
             first.original.published = link.published
+            prepared = None
         # The first page's validators say nothing of the others.
         validators = first.validators if len(pages) == 1 else Validators()
         originals = [page.original for page in pages]
         item = ArticleItem(plan, link, first.url, document, originals, validators, status=response.status)
         item.file_links = list({file.url: file for page in pages for file in page.part.file_links}.values())
+        item.prepared = prepared
         return item
 
     async def _load_scripted(self, response: Response, shell: Document | None = None) -> ArticleItem:

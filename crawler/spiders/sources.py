@@ -8,7 +8,6 @@ from scrapy import Request, Spider
 from scrapy.http import Response
 
 from classify.errors import message
-from classify.parsing.formats import FILE_FORMATS
 from crawler.items import ArticleItem, Item
 from crawler.lists.listing import Listing
 from crawler.middlewares.duplicates import AlreadyScraped
@@ -37,7 +36,7 @@ class SourcesSpider(Spider):
         self.sites = sites
         self.sink = sink
         self.hosts = hosts
-        self.parsers = Parsers()
+        self.parsers = Parsers(sink.prepare)
 
     async def start(self) -> Output:
         async for plans in self.sites:
@@ -110,12 +109,8 @@ class SourcesSpider(Spider):
             yield output
 
     async def _prepared(self, session: Session, item: ArticleItem) -> ArticleItem:
-        task = self.sink.preparation(item)
-        if not task:
-            return item
-        has_files = any(original.format in FILE_FORMATS for original in item.originals)
         try:
-            item.prepared = await (self.parsers.read_files(task) if has_files else self.parsers.run(task))
+            await self.parsers.prepare(item)
         except Exception as error:
             return _failed_item(session, item.link, _as_crawl_error(error, item.url))
         return item
@@ -151,8 +146,6 @@ def _as_crawl_error(error: Exception, url: str) -> CrawlError:
     """A fault of Menlei's on one strange page must not end the crawls of all the other sites."""
     if isinstance(error, CrawlError):
         return error
-    if isinstance(error, ChildProcessError):
-        raise error  # a dead worker would fail every later page too, so the crawls end, to start again
     logger.error("Could not read %s", url, exc_info=error)
     return CrawlError(Reason.FAILED, message("Unexpected error: {cause}", cause=type(error).__name__))
 

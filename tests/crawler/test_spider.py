@@ -8,6 +8,7 @@ from crawler import articles, parsers
 from crawler.plan import Bounds
 from crawler.reasons import Reason
 from tests.support.loopback_site import DOMAIN, Answer, article, channel, headline, items, redirect
+from tests.support.process_marker import run_here
 
 
 def paths(names):
@@ -217,7 +218,9 @@ def test_a_page_that_breaks_the_parser_costs_only_itself(website, crawl, monkeyp
 @pytest.mark.processes
 def test_worker_processes_give_the_same_articles(website, crawl, monkeypatch):
     url = website.publish("/sports/", range(12))
-    alone = crawl(url).articles
-    monkeypatch.setattr(parsers, "BUSY_RATE", 1)
+    with monkeypatch.context() as patch:
+        patch.setattr(parsers.Parsers, "run", run_here)
+        alone = crawl(url).articles
+    monkeypatch.setattr(parsers, "BACKLOG", 1)
     monkeypatch.setattr(parsers, "worker_count", lambda: 2)
     assert crawl(url).articles == alone

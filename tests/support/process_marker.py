@@ -39,14 +39,18 @@ def pytest_collection_modifyitems(items):
             item.add_marker("processes")
 
 
+async def run_here(parsers, task):
+    return task()
+
+
 @pytest.fixture(autouse=True)
 def workers_only_in_marked_tests(request):
-    """The library and the crawler start workers by the clock, so on another machine any test might."""
+    """The crawler always starts workers. The library does so by the clock, so on another machine any test might."""
     # Not the `monkeypatch` fixture: asking for it here would make it outlast every other fixture of the test.
     with pytest.MonkeyPatch.context() as patch:
         if not request.node.get_closest_marker("processes"):
             patch.setattr("classify.parallel.processes._SECONDS_ALONE", math.inf)
-            patch.setattr("crawler.parsers.BUSY_RATE", math.inf)
+            patch.setattr("crawler.parsers.Parsers.run", run_here)
         yield
 
 

@@ -1,7 +1,7 @@
 """A page on its way into the archive, and whether it is new there."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -34,6 +34,18 @@ class StoredPage(NamedTuple):
     fingerprints: list[str]
 
 
+class Prepared(NamedTuple):
+    """The slow work on a page, which its address and its source have no part in."""
+
+    parsed: ParsedPage
+    parts: list[dict[str, Any]]
+    packed: bytes
+
+    @classmethod
+    def of(cls, document: Document, originals: Sequence[Original]) -> Prepared:
+        return cls(ParsedPage.of(document), *pack_originals(originals))
+
+
 @dataclass(slots=True)
 class PageItem:
     """A crawled or imported page. The slow work is done on construction, to keep the transaction short."""
@@ -55,6 +67,8 @@ class PageItem:
     categories: Sequence[Category] | None = None
     #: A person changed its subtitle or date, which fingerprints leave out.
     is_correction: bool = False
+    #: If another process has done the slow work already.
+    prepared: InitVar[Prepared | None] = None
 
     #: Set by `store` where the page only stands in for an article.
     notice: Notice | None = field(init=False, default=None)
@@ -63,9 +77,8 @@ class PageItem:
     #: The values that `Page.key` could take: that of the address, that of the content, or both in this order.
     keys: list[str] = field(init=False)
 
-    def __post_init__(self) -> None:
-        self.parsed = ParsedPage.of(self.document)
-        parts, packed = pack_originals(self.originals)
+    def __post_init__(self, prepared: Prepared | None) -> None:
+        self.parsed, parts, packed = prepared or Prepared.of(self.document, self.originals)
         self.packed_originals = PackedOriginals(parts, packed, storable(self.anchor_text), self.content_selector)
         self.keys = [key_for(self.url)] if self.url else []
         if self.imported or not self.url:

@@ -2,18 +2,16 @@
 
 import faulthandler
 import os
-import pickle
-import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from subprocess import DEVNULL, PIPE, Popen
+from functools import partial
+from subprocess import DEVNULL, Popen
 from threading import Event, Lock, Timer
-from typing import Any
 
 from classify.errors import InputError, LimitError
 from classify.limits import MEGABYTE, reader_bytes, reader_seconds
-from classify.parallel.processes import end_process
+from classify.parallel.worker import Worker, outcome_of
 
 #: A judgement: a process can fill about 50 MB in this time.
 _SECONDS_BETWEEN_CHECKS = 0.05
@@ -22,67 +20,63 @@ IDLE_SECONDS = 5.0
 #: One that has grown past this ends at once, so that its memory does not count against the next file.
 _MOST_IDLE_BYTES = 128 * MEGABYTE
 
-_idle: dict[Popen[bytes], Timer] = {}
+_idle: dict[Worker, Timer] = {}
 _guard = Lock()
 
 
 def read_isolated[Result](reader: Callable[[bytes], Result], data: bytes) -> Result:
     """`reader(data)`. Raises `LimitError` past the limits of time and memory, and `InputError` if the reader fails."""
-    process = _take_process()
+    worker = _take_worker()
     try:
-        result = _read(process, reader, data)
+        result = _read(worker, reader, data)
     except BaseException:
-        end_process(process)
+        worker.end()
         raise
-    _keep_for_a_while(process)
+    _keep_for_a_while(worker)
     return result
 
 
-def _take_process() -> Popen[bytes]:
+def _take_worker() -> Worker:
     with _guard:
         while _idle:
-            process, timer = _idle.popitem()
+            worker, timer = _idle.popitem()
             timer.cancel()
-            # Ctrl-C may have ended it. In a fork, which must not share its pipes, it counts as ended too.
-            if process.poll() is None:
-                return process
-            end_process(process)
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    return Popen([sys.executable, "-P", "-m", __name__], stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=environment)
+            if worker.is_alive:
+                return worker
+            worker.end()
+    return Worker(stderr=DEVNULL)
 
 
-def _keep_for_a_while(process: Popen[bytes]) -> None:
-    if _memory(process) > _MOST_IDLE_BYTES:
-        end_process(process)
+def _keep_for_a_while(worker: Worker) -> None:
+    if _memory(worker.process) > _MOST_IDLE_BYTES:
+        worker.end()
         return
-    timer = Timer(IDLE_SECONDS, _end_if_idle, [process])
+    timer = Timer(IDLE_SECONDS, _end_if_idle, [worker])
     timer.daemon = True
     with _guard:
-        _idle[process] = timer
+        _idle[worker] = timer
         timer.start()
 
 
-def _end_if_idle(process: Popen[bytes]) -> None:
+def _end_if_idle(worker: Worker) -> None:
     with _guard:
-        is_idle = _idle.pop(process, None) is not None
+        is_idle = _idle.pop(worker, None) is not None
     if is_idle:
-        end_process(process)
+        worker.end()
 
 
-def _read[Result](process: Any, reader: Callable[[bytes], Result], data: bytes) -> Result:
+def _read[Result](worker: Worker, reader: Callable[[bytes], Result], data: bytes) -> Result:
     seconds = reader_seconds(len(data))
+    task = partial(_read_in_worker, reader, data, seconds)
     answered = Event()
     with ThreadPoolExecutor(1) as watchdog:
-        passed_limit = watchdog.submit(_watch, process, answered, seconds, reader_bytes(len(data)))
+        passed_limit = watchdog.submit(_watch, worker.process, answered, seconds, reader_bytes(len(data)))
         try:
-            pickle.dump((reader, data, seconds), process.stdin)
-            process.stdin.flush()
-            result, error = pickle.load(process.stdout)
-        except EOFError, OSError, pickle.UnpicklingError:
-            result = None
-            error = InputError("it is damaged or cut short")
+            result, error = outcome_of(partial(worker.run, task))
         finally:
             answered.set()
+    if isinstance(error, ChildProcessError):
+        error = _damaged()
     error = passed_limit.result() or error
     if error:
         raise error
@@ -114,22 +108,17 @@ def _memory(process: Popen[bytes]) -> int:
         return 0
 
 
-def _serve() -> None:
-    """Until its input ends, or a reader fails in a way that only a damaged file explains."""
-    answers = sys.stdout.buffer
-    sys.stdout = sys.stderr  # a stray print must not corrupt the answers
-    while True:
-        reader, data, seconds = pickle.load(sys.stdin.buffer)
-        faulthandler.dump_traceback_later(seconds + 5, exit=True)  # ends this process if its parent was killed
-        answer: tuple[Any, Exception | None]
-        try:
-            answer = reader(data), None
-        except (InputError, ImportError) as error:
-            answer = None, error
+def _read_in_worker[Result](reader: Callable[[bytes], Result], data: bytes, seconds: float) -> Result:
+    faulthandler.dump_traceback_later(seconds + 5, exit=True)  # ends this process if its parent was killed
+    try:
+        return reader(data)
+    except InputError, ImportError:
+        raise
+    except Exception:  # only a damaged file explains it
+        raise _damaged() from None
+    finally:
         faulthandler.cancel_dump_traceback_later()
-        pickle.dump(answer, answers, pickle.HIGHEST_PROTOCOL)
-        answers.flush()
 
 
-if __name__ == "__main__":
-    _serve()
+def _damaged() -> InputError:
+    return InputError("it is damaged or cut short")

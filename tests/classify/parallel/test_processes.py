@@ -1,6 +1,6 @@
 import os
 import time
-from contextlib import ExitStack
+from contextlib import closing
 from functools import partial
 from itertools import count, islice
 from operator import call
@@ -12,7 +12,9 @@ from classify.errors import LimitError
 from classify.limits import check_size
 from classify.parallel.batches import batched
 from classify.parallel.cores import worker_count
-from classify.parallel.processes import map_batches, start_workers
+from classify.parallel.pool import Pool
+from classify.parallel.processes import map_batches
+from classify.parallel.worker import Worker
 from tests.support.installations import eventually
 
 pytestmark = pytest.mark.processes
@@ -47,19 +49,29 @@ def test_an_endless_job_is_read_only_a_little_ahead_and_can_be_dropped():
     assert not psutil.pid_exists(pid)
 
 
-def test_a_workers_error_and_its_death_reach_the_caller():
-    with ExitStack() as cleanup:
-        submit = start_workers(1, cleanup)
+def test_a_workers_error_and_its_death_reach_the_caller_and_it_is_replaced():
+    with closing(Pool(1)) as pool:
+        first = pool.submit(os.getpid).result()
         with pytest.raises(LimitError, match="16 MB"):
-            submit(check_size, 1 << 40).result()
+            pool.submit(partial(check_size, 1 << 40)).result()
+        assert pool.submit(os.getpid).result() == first
         with pytest.raises(ChildProcessError):
-            submit(os._exit, 1).result()
+            pool.submit(partial(os._exit, 1)).result()
+        assert pool.submit(os.getpid).result() != first
 
 
 def test_a_request_left_unsent_to_a_dead_worker_does_not_hide_its_death():
-    with pytest.raises(ChildProcessError), ExitStack() as cleanup:
-        submit = start_workers(1, cleanup)
-        worker = psutil.Process(submit(eval, "__import__('os').getpid()").result())
-        worker.kill()
-        eventually(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
-        submit(abs, 1).result()
+    worker = Worker()
+    worker.process.kill()
+    worker.process.wait()
+    with pytest.raises(ChildProcessError):
+        worker.run(os.getpid)
+    worker.end()
+
+
+def test_a_worker_that_died_while_idle_is_given_no_task():
+    with closing(Pool(1)) as pool:
+        first = psutil.Process(pool.submit(os.getpid).result())
+        first.kill()
+        eventually(lambda: not first.is_running() or first.status() == psutil.STATUS_ZOMBIE)
+        assert pool.submit(os.getpid).result() != first.pid

@@ -10,6 +10,7 @@ from unittest.mock import Mock
 import pytest
 from django.db import OperationalError
 
+from classify.parallel.worker import Worker
 from crawler import parsers
 from crawler.spiders.lists import ListFollower
 from tests.support.client import visitor
@@ -187,12 +188,34 @@ def test_an_article_that_cannot_be_prepared_fails_alone_and_is_asked_for_again(w
 
 
 @pytest.mark.processes
-def test_a_dead_worker_process_is_no_fault_of_the_source(website, add_local_source, monkeypatch):
-    start([add_local_source(website.publish("/s/", [1, 2]))])
-    monkeypatch.setattr(parsers, "BUSY_RATE", 1)
-    monkeypatch.setattr(parsers, "worker_count", lambda: 2)
+def test_a_page_that_always_ends_its_worker_fails_alone_and_is_named(website, add_local_source, monkeypatch, caplog):
+    source = add_local_source(website.publish("/s/", range(12), per_page=12))
+    real = parsers.Parsers.parse
+
+    def parse(self, page):
+        return self.run(partial(os._exit, 1)) if page.url.endswith("/5.html") else real(self, page)
+
     with monkeypatch.context() as patch:
-        patch.setattr(parsers.Parsers, "parse", lambda self, page: self.run(partial(os._exit, 1)))
-        with pytest.raises(ChildProcessError):
-            crawl_queued()
-    assert (Job.objects.get().state, Visit.objects.count()) == (State.QUEUED, 0)
+        patch.setattr(parsers.Parsers, "parse", parse)
+        [first] = crawl_now([source])
+    failed = Visit.objects.get(reason="FAILED")
+    assert failed.url.endswith("/5.html") and failed.url in caplog.text
+    [second] = crawl_now(Source.objects.all())
+    assert (first.added, second.added) == (11, 1)
+
+
+@pytest.mark.processes
+def test_a_worker_that_is_killed_costs_no_page(website, add_local_source, monkeypatch):
+    source = add_local_source(website.publish("/s/", range(12), per_page=12))
+    real = Worker.run
+    killed = []
+
+    def run(worker, task):
+        if not killed:
+            killed.append(worker)
+            worker.process.kill()
+        return real(worker, task)
+
+    monkeypatch.setattr(Worker, "run", run)
+    [crawl] = crawl_now([source])
+    assert killed and crawl.added == 12

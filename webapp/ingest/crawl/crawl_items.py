@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from django.utils import timezone
 
+from classify.sites import site_of
 from crawler.items import ArticleItem, BookmarkItem, Item, LearntItem, ReportItem
 from crawler.plan import Validators
 from crawler.reasons import NOTICE_REASONS, Reason
@@ -28,12 +29,28 @@ def write_items(batch: Batch) -> None:
     articles = [(summary, item) for summary, item in batch if isinstance(item, ArticleItem)]
     _parse_stored_pages(batch)
     downloaded = [(summary, item) for summary, item in articles if item.document]
-    pages = [item.prepared for _, item in downloaded]
+    pages = [_page_of(item, summary.source.pk) for summary, item in downloaded]
     if pages:
         active_model()  # loading it is slow, and must not hold up other writers
     with writing():
         _store(downloaded, pages)
         _record(_of_remaining_sources(batch))
+
+
+def _page_of(item: ArticleItem, source_id: int) -> PageItem:
+    assert item.document
+    return PageItem(
+        item.document,
+        item.originals,
+        url=item.url,
+        site=site_of(item.url),
+        source_id=source_id,
+        claimed=item.link.own,
+        anchor_text=item.link.text,
+        content_selector=item.plan.content_selector,
+        fetched_at=item.fetched_at,
+        prepared=item.prepared,
+    )
 
 
 def _parse_stored_pages(batch: Batch) -> None:

@@ -5,18 +5,16 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any, Self
 
 from django.db import connection
 
 from classify.document import Document
 from classify.example import Original
-from classify.sites import site_of
 from crawler.items import ArticleItem, Item, ReportItem
 from crawler.plan import Link, Plan
 from crawler.sink import Sink
-from webapp.ingest.items import PageItem
+from webapp.ingest.items import Prepared
 from webapp.jobs.faults import OUTAGES
 from webapp.pages.files import attached_files
 from webapp.sources.crawl import frontier, moves
@@ -34,6 +32,7 @@ class ArchiveSink(Sink):
     """The coroutines run in the spider's thread, and the rest in the thread that writes."""
 
     def __init__(self) -> None:
+        self.prepare = Prepared.of
         #: The sources in progress.
         self.summaries: dict[Plan, CrawlSummary] = {}
         #: A thread of its own, so that the spider's look-ups never wait for a batch to be written.
@@ -77,21 +76,6 @@ class ArchiveSink(Sink):
     async def has_new(self, plan: Plan, links: list[Link]) -> bool:
         wanted, stored, _ = await self._read(frontier.filter_links, self.summaries[plan].source.pk, plan, links)
         return bool(wanted or stored)
-
-    def preparation(self, item: ArticleItem) -> Callable[[], PageItem] | None:
-        if not item.document:
-            return None
-        return partial(
-            PageItem,
-            item.document,
-            item.originals,
-            url=item.url,
-            site=site_of(item.url),
-            source_id=self.summaries[item.plan].source.pk,
-            claimed=item.link.own,
-            anchor_text=item.link.text,
-            content_selector=item.plan.content_selector,
-        )
 
     async def put(self, item: Item) -> None:
         self._items.append((self.summaries[item.plan], item))
