@@ -22,10 +22,12 @@ def _digest(value):
 
 
 def every_table():
-    """Each table's size, and a digest of every value in it."""
+    """Each table's size, and a digest of every value in it. The token index depends on the batches that built it."""
     from django.apps import apps
 
-    models = apps.get_models(include_auto_created=True)
+    from webapp.search.models import Bucket, Segment
+
+    models = set(apps.get_models(include_auto_created=True)) - {Bucket, Segment}
     tables = {model._meta.db_table: list(model._base_manager.order_by("pk").values_list()) for model in models}
     return {name: [len(rows), _digest(rows)] for name, rows in tables.items()}
 

@@ -41,8 +41,7 @@ def restore(path: Path, overwrite: bool, progress: Observer) -> Manifest:
             _migrate(reader.manifest.migrations)
             _load(reader, progress)
             _migrate(graph.leaf_nodes())
-            with _without_indexes(["search_tokens"]):
-                _index(progress)
+            _index(progress)
             repair_after_upgrade(reader.manifest.migrations)
     return reader.manifest
 

@@ -14,7 +14,15 @@ from webapp.core.database import execute, quote, select_rows
 
 #: Short-lived, or rebuilt from the rest. Every other table is kept, so a new one cannot be forgotten.
 #: `jobs_pulse` is what `jobs_heartbeat` is called in a 0.1.0 database, which is backed up without being migrated.
-LEFT_OUT = {"django_session", "ingest_stagedupload", "jobs_heartbeat", "jobs_pulse", "search_entry"}
+LEFT_OUT = {
+    "django_session",
+    "ingest_stagedupload",
+    "jobs_heartbeat",
+    "jobs_pulse",
+    "search_bucket",
+    "search_entry",
+    "search_segment",
+}
 #: A row in any of these means that the archive is in use.
 USER_DATA_TABLES = ("accounts_user", "pages_category", "pages_page", "sources_source")
 #: SQLite's own values are the common form. For the types that differ, SQL that makes PostgreSQL's the same.
@@ -113,7 +121,7 @@ class PostgresTables:
         for name, _ in indexes:
             execute(f"DROP INDEX {name}")
         return [
-            *(statement.replace(" ON ONLY ", " ON ") for _, statement in indexes),  # on every partition too
+            *(statement for _, statement in indexes),
             *(f"ALTER TABLE {table} ADD CONSTRAINT {quote(name)} {rule}" for table, name, rule in keys),
         ]
 

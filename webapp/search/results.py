@@ -35,7 +35,7 @@ class Search:
     @cached_property
     def _hits(self) -> list[tuple[int, str | None, str]]:
         """All matches, newest first; or, if there are too many, some of them."""
-        return fetch(by_index(self.query, self.filters), "id, filed_under, site", COUNT_LIMIT + 1, NEWEST_FIRST)
+        return fetch(by_index(self.query, self.filters, limit=COUNT_LIMIT + 1), "id, filed_under, site", NEWEST_FIRST)
 
     @property
     def capped(self) -> bool:
@@ -74,10 +74,10 @@ class Search:
         if not self.capped:
             return _ids(self._hits[:limit])
         if limit is not None and limit < READ_LIMIT:
-            recent = fetch(by_scan(self.query, self.filters, READ_LIMIT), "id", limit, NEWEST_FIRST)
+            recent = fetch(by_scan(self.query, self.filters, READ_LIMIT, limit), "id", NEWEST_FIRST)
             if len(recent) == limit:
                 return _ids(recent)
-        return _ids(fetch(by_index(self.query, self.filters), "id", order=NEWEST_FIRST)[:limit])
+        return _ids(fetch(by_index(self.query, self.filters), "id", NEWEST_FIRST)[:limit])
 
     @cached_property
     def _best(self) -> list[int]:
@@ -86,7 +86,7 @@ class Search:
             # A word on over 10,000 pages is repeated on too many for that to tell them apart.
             tiers = [Tier.HEADLINE] if self.capped else list(Tier)
             for tier in tiers:
-                shortlist += _ids(fetch(by_index(self.query, self.filters, tier), "id", SHORTLIST // 2))
+                shortlist += _ids(fetch(by_index(self.query, self.filters, tier, SHORTLIST // 2), "id"))
         if len(set(shortlist)) < SHORTLIST // 2:
             newest = self._hits[: SHORTLIST // 2] if self.count() > SHORTLIST else self._hits
             shortlist += _ids(newest)

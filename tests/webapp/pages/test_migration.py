@@ -56,9 +56,8 @@ def state(key):
 def test_every_decision_undo_step_and_source_label_is_kept():
     cascade = " CASCADE" if connection.vendor == "postgresql" else ""
     with connection.constraint_checks_disabled():
-        for table in [*own_tables(), "search_tokens"]:
-            if not table.startswith("search_tokens_"):
-                execute(f"DROP TABLE IF EXISTS {table}{cascade}")
+        for table in own_tables():
+            execute(f"DROP TABLE {table}{cascade}")
     _migrate(RELEASED)
     last_id = fill_as_released()
     _migrate(MigrationLoader(None).graph.leaf_nodes())

@@ -15,7 +15,7 @@ from webapp.search.engine.index import index_pages
 from webapp.search.engine.matches import UNCATEGORIZED, Filters
 from webapp.search.engine.tokens import Searchable
 from webapp.search.highlights import highlight, snippet
-from webapp.search.models import Entry
+from webapp.search.models import Entry, Segment
 from webapp.search.results import Search
 
 #: Each spelling beside what it should match, written out so that the scan owes nothing to the product's folding.
@@ -30,7 +30,7 @@ def plain(text):
 @pytest.fixture
 def corpus(db, monkeypatch):
     """By page id, newest first: the plain headline and text."""
-    monkeypatch.setattr("webapp.search.engine.index._RANGE_TOKENS", 1000)  # as if it were a large batch
+    monkeypatch.setattr("webapp.search.engine.segments._BUCKET_POSTINGS", 50)  # as if it were a large batch
     chance = random.Random(7)
     texts = [tuple("体" + "".join(chance.choices(list(SPELLINGS), k=size)) for size in (4, 40)) for _ in range(120)]
     days = [datetime(2024, 1, 1, tzinfo=BEIJING) + timedelta(hours=chance.random() * 999) for _ in texts]
@@ -115,7 +115,9 @@ def test_an_upgrade_reindexes_the_pages(db):
     page = add("保护⻓ 江。", "通知")
     index_pages({page.pk: Searchable.of("通知\n保护⻓ 江。")})
     assert Search("长江").count() == 0
-    import_module("webapp.search.migrations.0003_reindex").reindex(apps, None)
+    Segment.objects.all().delete()
+    import_module("webapp.search.migrations.0003_reindex").fold_again(apps, None)
+    import_module("webapp.search.migrations.0004_segments").index_entries(apps, None)
     assert Search("长江")[0:9] == [page]
 
 

@@ -4,24 +4,28 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 from typing import Any
 
+import numpy as np
+import orjson
 from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from webapp.core.database import select_rows
 from webapp.pages.models import Claim, Page
-from webapp.search.engine.index import COLUMNS, Sql, index
-from webapp.search.engine.query_sql import is_exact, joined, text_conditions, token_query
+from webapp.search.engine.lookup import pages_with
+from webapp.search.engine.query_sql import Sql, is_exact, joined, text_conditions, token_query
 from webapp.search.engine.tokens import Tier
+from webapp.search.models import PageIds
 from webapp.search.query import Query
 from webapp.sources.models import Source
 
 #: As `Filters.category`: the pages that have none.
 UNCATEGORIZED = 0
+COLUMNS = "page.id, page.filed_under, page.site, page.date"
 NEWEST_FIRST = "ORDER BY page.date DESC, page.id DESC"
 #: So many ids are gathered in a few milliseconds. Testing a hit against them is quicker than looking up its page.
 SMALL_CATEGORY = 5000
-# Left to itself, the planner would unpack every page's tokens for a common word, compile a one-off query,
+# Left to itself, the planner would read whole tables, compile a one-off query,
 # or start parallel workers that take longer to start than the query takes.
 _PLANNER_SETTINGS = (
     "SET LOCAL enable_seqscan = off; SET LOCAL jit = off; SET LOCAL work_mem = '64MB'; "
@@ -74,7 +78,7 @@ class Filters:
             brought = Page.objects.filter(source__in=self.sources()).values("pk")
             listed = Claim.objects.filter(source__in=self.sources()).values("page")
             statement, values = brought.union(listed, all=True).query.sql_with_params()
-            # With the 0, the ids are gathered once and only tested. They never drive a lookup in the token index.
+            # With the 0, the ids are gathered once and only tested. They never drive the query.
             conditions.append((f"page.id + 0 IN ({statement})", list(values)))
         return conditions
 
@@ -94,39 +98,51 @@ def _newest_pages(filters: Filters, limit: int | None = None) -> Sql:
     return _select((source, []), conditions, f"ORDER BY place.date DESC, place.page_id DESC {ending}")
 
 
-def _small_category(filters: Filters) -> str:
-    """SQL for the ids of the category's pages, if they are few."""
-    ids = f"SELECT page_id FROM pages_placement WHERE category_id = {filters.category_id:d}"
-    is_small = filters.category and not select_rows(f"{ids} LIMIT 1 OFFSET {SMALL_CATEGORY}")
-    return ids if is_small else ""
+def _in_small_category(ids: PageIds, filters: Filters) -> PageIds:
+    """Those that are in the category if it has few pages, and else all."""
+    if not filters.category or len(ids) <= SMALL_CATEGORY:
+        return ids
+    placed = f"SELECT page_id FROM pages_placement WHERE category_id = {filters.category_id:d}"
+    if select_rows(f"{placed} LIMIT 1 OFFSET {SMALL_CATEGORY}"):
+        return ids
+    return ids[np.isin(ids, [page_id for (page_id,) in select_rows(placed)])]
 
 
-def by_index(query: Query, filters: Filters, tier: Tier | None = None) -> Sql:
-    """Every match, in no promised order. With a tier, those in which the terms look prominent, latest first."""
+def _listed_pages(ids: PageIds) -> Sql:
+    """The pages in the order of the ids, each looked up only when it is needed."""
+    listed = orjson.dumps(np.ascontiguousarray(ids), option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    if connection.vendor == "postgresql":
+        page = f"SELECT {COLUMNS} FROM pages_page page WHERE id = hit OFFSET 0"  # OFFSET keeps it from being a join
+        return f"unnest(%s::bigint[]) hit, LATERAL ({page}) page", ["{" + listed[1:-1] + "}"]
+    return "json_each(%s) hit CROSS JOIN pages_page page INDEXED BY page_facets ON page.id = hit.value", [listed]
+
+
+def by_index(query: Query, filters: Filters, tier: Tier | None = None, limit: int | None = None) -> Sql:
+    """The matches, in no promised order. With a tier, those in which the terms look prominent, latest first."""
     parts = query.expression.parts
+    ending = f"LIMIT {limit:d}" if limit else ""
     wanted = token_query(query.expression, tier)
     if wanted is None:
         source, values = _newest_pages(filters)
-        return _select((f"({source}) page", values), text_conditions(parts))
+        return _select((f"({source}) page", values), text_conditions(parts), ending)
+    ids = _in_small_category(pages_with([wanted])[0], filters)
     conditions = filters.conditions() + text_conditions([part for part in parts if tier or not is_exact(part)])
-    return index().select(wanted, joined(conditions, " AND "), latest_first=bool(tier), among=_small_category(filters))
+    if limit and not conditions:
+        ids = ids[: 2 * limit]  # with room for pages that are deleted meanwhile
+    return _select(_listed_pages(ids), conditions, ending)
 
 
-def by_scan(query: Query, filters: Filters, pages: int) -> Sql:
-    """The matches among the newest `pages` pages, newest first. For a common word this beats the index."""
+def by_scan(query: Query, filters: Filters, pages: int, limit: int) -> Sql:
+    """The first matches among the newest `pages` pages, newest first. For a common word this beats the index."""
     source, values = _newest_pages(filters, pages)
-    return _select((f"({source}) page", values), text_conditions(query.expression.parts), NEWEST_FIRST)
+    return _select(
+        (f"({source}) page", values), text_conditions(query.expression.parts), f"{NEWEST_FIRST} LIMIT {limit:d}"
+    )
 
 
-def fetch(matches: Sql, columns: str, limit: int | None = None, order: str = "") -> list[Any]:
-    """Some columns of the first `limit` matches."""
-    sql, values = matches
-    if limit is not None:
-        sql += f" LIMIT {limit:d}"
-    return select_all(f"SELECT {columns} FROM ({sql}) page {order}", values)
-
-
-def select_all(statement: str, values: list[Any]) -> list[Any]:
+def fetch(matches: Sql, columns: str, order: str = "") -> list[Any]:
+    source, values = matches
+    statement = f"SELECT {columns} FROM ({source}) page {order}"
     with connection.cursor() as cursor:
         if connection.vendor != "postgresql":
             return cursor.execute(statement, values).fetchall()

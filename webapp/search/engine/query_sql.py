@@ -1,10 +1,22 @@
 """A query for the database: the tokens that narrow the pages down, and the test of their text that decides."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from webapp.search.engine.index import Sql, TokenQuery, index
+from django.db import connection
+
+from webapp.search.engine.lookup import TokenQuery
 from webapp.search.engine.tokens import Tier, in_tier, is_one_token, term_tokens
 from webapp.search.language.expressions import And, Expression, Not, Or, Term
+
+type Sql = tuple[str, list[Any]]
+
+_POSITION = {"sqlite": "instr", "postgresql": "strpos"}
+_HAS_TEXT = {
+    # Python finds a term in a page's bytes in a third of the time that `instr` takes. The app registers the function.
+    "sqlite": "contains(CAST(entry.text AS BLOB), CAST(%s AS BLOB))",
+    "postgresql": "strpos(entry.text, %s) > 0",
+}
 
 
 def joined(parts: list[Sql], operator: str) -> Sql:
@@ -15,13 +27,13 @@ def joined(parts: list[Sql], operator: str) -> Sql:
 
 def _text_check(expression: Expression) -> Sql:
     """`holds`, in SQL."""
-    position = index().position_function
+    position = _POSITION[connection.vendor]
     match expression:
         case Term(spellings, in_title=True):
             headline = f"substr(entry.text, 1, {position}(entry.text, %s))"
             return joined([(f"{position}({headline}, %s) > 0", ["\n", text]) for text in spellings], " OR ")
         case Term(spellings):
-            return joined([(index().text_test, [text]) for text in spellings], " OR ")
+            return joined([(_HAS_TEXT[connection.vendor], [text]) for text in spellings], " OR ")
         case And(parts):
             return joined(list(map(_text_check, parts)), " AND ")
         case Or(parts):

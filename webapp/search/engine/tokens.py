@@ -19,6 +19,8 @@ from webapp.search.language.spellings import normalize_text
 Tokens = NDArray[np.uint32]
 #: A token that a page has this often is put in the tier `REPEATED`.
 REPEATS = 3
+#: More of a long term's tokens would cost more to look up than they narrow the pages down.
+_MOST_TERM_TOKENS = 12
 
 
 class Tier(IntEnum):
@@ -49,9 +51,14 @@ def _distinct(tokens: Tokens) -> Tokens:
     return np.concatenate([tokens[:1], tokens[1:][tokens[1:] != tokens[:-1]]])
 
 
+def scattered(tokens: Tokens) -> Tokens:
+    """Knuth's multiplication by 2**32 over the golden ratio. It mixes the high bits, and no two tokens become one."""
+    return tokens * np.uint32(0x9E3779B1)
+
+
 def in_tier(tokens: Tokens, tier: Tier) -> Tokens:
-    """Hash each token to 25 bits, by Knuth's multiplication by 2**32 over the golden ratio, and add the mark."""
-    return (tokens * np.uint32(0x9E3779B1)) >> np.uint32(7) | np.uint32(tier)
+    """Hash each token to 25 bits, and add the mark."""
+    return scattered(tokens) >> np.uint32(7) | np.uint32(tier)
 
 
 def page_tokens(text: str) -> Tokens:
@@ -65,9 +72,10 @@ def page_tokens(text: str) -> Tokens:
 
 
 def term_tokens(term: str) -> Tokens:
-    """The tokens that every page containing the term has."""
+    """Tokens that every page containing the term has."""
     characters = _characters(term)
-    return np.unique(_pairs(characters)) if len(term) > 1 else characters
+    tokens = _pairs(characters) if len(term) > 1 else characters
+    return tokens[:: (len(tokens) - 1) // _MOST_TERM_TOKENS + 1]
 
 
 def is_one_token(term: str) -> bool:
