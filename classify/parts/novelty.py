@@ -44,11 +44,11 @@ class Novelty(NamedTuple):
         return Novelty(*(column[rows] for column in self))
 
 
-def _page_sizes(batch: Batch, linear: LinearScorer) -> Indices:
-    """The number of each page's known terms, without those of its edges, whose columns come last."""
+def _page_terms(batch: Batch, linear: LinearScorer) -> tuple[np.ndarray, Indices]:
+    """A mask of the known terms without those of the edges, whose columns come last, and each page's count."""
     _, columns, ends = batch.vectors(linear.features).rows
     is_page_term = columns < linear.features.columns_before(layer=1)
-    return row_sums(is_page_term.astype(np.intp), ends)
+    return is_page_term, row_sums(is_page_term.astype(np.intp), ends)
 
 
 def _novelty(batch: Batch, linear: LinearScorer, scripts: np.ndarray, features: Floats, sizes: Indices) -> Novelty:
@@ -76,9 +76,8 @@ class NoveltyModel:
         weights = self.linear.classifier.weights_[columns, best_of_term]
         support = row_sums(values * np.maximum(weights, 0), ends)
 
-        sizes = _page_sizes(batch, self.linear)
+        is_page_term, sizes = _page_terms(batch, self.linear)
         page_ends = np.concatenate([[0], sizes.cumsum()])
-        is_page_term = columns < self.profiles.shape[1]
         page_values = values[is_page_term]
         profiles = self.profiles[best_of_term[is_page_term], columns[is_page_term]]
         log_odds = row_sums(page_values * profiles[:, 0], page_ends)
@@ -99,4 +98,5 @@ class RelevanceModel:
 
     def measure(self, batch: Batch, linear_scores: Floats) -> Novelty:
         top_scores = linear_scores.max(axis=1, keepdims=True)
-        return _novelty(batch, self.linear, self.scripts, top_scores, _page_sizes(batch, self.linear))
+        _, sizes = _page_terms(batch, self.linear)
+        return _novelty(batch, self.linear, self.scripts, top_scores, sizes)
