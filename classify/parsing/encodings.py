@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from resiliparse.parse.encoding import EncodingDetector, detect_encoding
-from w3lib.encoding import html_body_declared_encoding, html_to_unicode, resolve_encoding
+from w3lib.encoding import html_body_declared_encoding, html_to_unicode, read_bom, resolve_encoding
 
 from classify.example import Original
 
@@ -54,5 +54,17 @@ def encoding_of(original: Original) -> str:
 
 
 def decode(original: Original) -> str:
+    return _decoded(original.body, encoding_of(original))
+
+
+def text_or_utf8(original: Original) -> str | bytes:
+    """For the HTML parser, which works on UTF-8: a body in that encoding is not decoded only to be encoded again."""
+    encoding = encoding_of(original)
+    if encoding == "utf-8" and read_bom(original.body)[0] is None:
+        return original.body
+    return _decoded(original.body, encoding)
+
+
+def _decoded(body: bytes, encoding: str) -> str:
     """With a browser's decoders, which know GBK's euro sign as Python's do not."""
-    return html_to_unicode(f"text/html; charset={encoding_of(original)}", original.body)[1]
+    return html_to_unicode(f"text/html; charset={encoding}", body)[1]

@@ -6,7 +6,7 @@ from classify.document import Attachment, Document
 from classify.errors import InputError
 from classify.example import Original
 from classify.limits import MAX_DOCUMENT_BYTES, MAX_FILE_BYTES, check_size
-from classify.parsing.encodings import decode
+from classify.parsing.encodings import decode, text_or_utf8
 from classify.parsing.formats import FILE_FORMATS
 
 __all__ = ["attach", "decode", "parse_attachment", "parse_original", "parse_parts"]
@@ -20,7 +20,7 @@ def parse_original(
     if original.format in ("html", "mht"):
         from classify.parsing.html.article import parse_html
 
-        markup = decode(original if original.format == "html" else _saved_page(original))
+        markup = text_or_utf8(original if original.format == "html" else _saved_page(original))
         document = parse_html(markup, anchor_text=anchor_text, content_selector=content_selector, units=units)
     elif original.format == "xml":
         from classify.parsing.xml import parse_xml

@@ -16,13 +16,14 @@ from classify.parsing.html.contents import own_abstract, own_keywords, paragraph
 from classify.parsing.html.credits import without_credits
 from classify.parsing.html.depth import check_nesting
 from classify.parsing.html.header_table import header_lines
-from classify.parsing.html.headline import find_headline, page_title, subtitle_of, titled_line
+from classify.parsing.html.headline import find_headline, subtitle_of
 from classify.parsing.html.kind import is_cover_note, page_kind
 from classify.parsing.html.layout import lay_out
 from classify.parsing.html.metadata import read_metadata
 from classify.parsing.html.prose import ArticleEnd, Prose
 from classify.parsing.html.published import find_published
 from classify.parsing.html.script_data import script_article
+from classify.parsing.html.titles import page_title, titled_line
 
 #: A judgement: a page with less text than this may be only the frame around a file, or around a script's data.
 _SHORT_TEXT = 200
@@ -34,14 +35,17 @@ class ParsedPage(NamedTuple):
     attachment_links: list[AttachmentLink]
 
 
-def build_tree(markup: str) -> LexborHTMLParser:
-    """Raises `LimitError` for a page that is too large or too deeply nested."""
+def build_tree(markup: str | bytes) -> LexborHTMLParser:
+    """Bytes are read as UTF-8. Raises `LimitError` for a page that is too large or too deeply nested."""
     check_size(len(markup))
-    check_nesting(markup)
-    return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
+    utf8 = markup.encode(errors="ignore") if isinstance(markup, str) else markup
+    check_nesting(utf8)
+    return LexborHTMLParser(utf8, options=LexborDocumentOptions.WO_EVENTS)
 
 
-def parse_html(markup: str, *, anchor_text: str = "", content_selector: str = "", units: bool = False) -> Document:
+def parse_html(
+    markup: str | bytes, *, anchor_text: str = "", content_selector: str = "", units: bool = False
+) -> Document:
     return parse_tree(build_tree(markup), anchor_text=anchor_text, content_selector=content_selector, units=units)
 
 

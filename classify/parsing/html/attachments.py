@@ -8,7 +8,8 @@ from urllib.parse import unquote
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from classify.parsing.html.boilerplate import ends_article
-from classify.parsing.html.layout import Box, Line, is_block
+from classify.parsing.html.boxes import Box, Line
+from classify.parsing.html.elements import is_block
 from classify.parsing.html.prose import Prose
 
 _SUFFIX = r"\.(?:pdf|docx?|wps|rtf|xlsx?|xlsm|et)"

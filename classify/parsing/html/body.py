@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from heapq import nlargest
 
 from classify.parsing.html.boilerplate import ends_article, is_credit_or_toolbar, is_legal_notice
-from classify.parsing.html.layout import Box
+from classify.parsing.html.boxes import Box
 from classify.parsing.html.prose import Prose, is_sentence
 
 # These factors and the thresholds below were set on sample pages: see the package's docstring.

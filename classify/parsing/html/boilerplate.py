@@ -8,7 +8,7 @@ import re
 from functools import lru_cache
 
 from classify.parsing.dates import find_dates
-from classify.parsing.html.layout import Box, Line
+from classify.parsing.html.boxes import Box, Line
 
 _FOOTER_LINES = 10
 _BOILERPLATE_TAGS = {"nav", "aside", "footer", "menu"}

@@ -5,8 +5,8 @@ from collections import defaultdict
 from itertools import groupby
 
 from classify.document import Document
-from classify.parsing.html.headline import HEADINGS
-from classify.parsing.html.layout import Box, Layout, Line
+from classify.parsing.html.boxes import Box, Layout, Line
+from classify.parsing.html.headings import HEADINGS
 
 _SPAN_TAGS = {"strong": "b", "em": "i"}
 _UNIT_TAGS = {*HEADINGS, "li", "td", "th", "blockquote", "figcaption", "pre"}

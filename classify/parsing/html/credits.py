@@ -10,7 +10,7 @@ from classify.parsing.html.boilerplate import (
     is_dateline,
     is_legal_notice,
 )
-from classify.parsing.html.layout import Line
+from classify.parsing.html.boxes import Line
 from classify.parsing.html.prose import Prose, is_link, is_sentence
 
 #: How much prose counts as the article's opening, and as its closing. Set on sample pages, like the lengths below.

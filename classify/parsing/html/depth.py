@@ -29,13 +29,15 @@ _INLINE_SCOPE = _BLOCK_SCOPE | _BLOCKS
 _ITEM_SCOPE = _INLINE_SCOPE - {"div", "p"}
 
 #: Those that can pile up: the parser keeps only three copies without attributes, and none that closes at once.
+#: The look at the first two characters only saves time.
 _DISTINCT_FORMATTING = re.compile(
-    rf"<(?=[bcefinstuBCEFINSTU])((?i:{'|'.join(sorted(_FORMATTING))}))[\s/](?![^<>]*+>[^<]*+</\1>)"
+    rb"<(?=[bcefinstuBCEFINSTU][\s/imotIMOT])((?i:%b))[\s/](?![^<>]*+>[^<]*+</\1>)"
+    % "|".join(sorted(_FORMATTING)).encode()
 )
 _TAG = re.compile(
     r"<(?:!--.*?(?:-->|\Z)|(script|style|textarea)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/<>]*+)([^<>]*+))", re.I | re.S
 )
-_START_TAG = re.compile(r"<[a-zA-Z][\w-]{0,30}[\s/]")
+_START_TAG = re.compile(rb"<[a-zA-Z][\w\x80-\xff-]{0,120}[\s/]")
 #: Judgements: ordinary pages stay below these two, and so skip the slower estimate.
 _HARMLESS_TAGS = 10_000
 _HARMLESS_TAG_LENGTH = 16_000
@@ -46,14 +48,14 @@ _MOST_STEPS = 200_000_000
 _FURTHEST_START_TAG = 40
 
 
-def check_nesting(markup: str) -> None:
-    """Raises `LimitError` for markup past the limits."""
-    tags = markup.count("<")
+def check_nesting(markup: bytes) -> None:
+    """Raises `LimitError` for markup past the limits. It is in UTF-8."""
+    tags = len(markup) - len(markup.replace(b"<", b"", MAX_TAGS + 1))  # four times as quick as `count`
     check_tags(tags)
     if tags < _HARMLESS_TAGS and not _may_need_many_copies(markup, tags) and not _may_have_long_tag(markup):
         return
     parser = _ParserModel()
-    for _, closing, name, attributes in _TAG.findall(markup):
+    for _, closing, name, attributes in _TAG.findall(markup.decode(errors="replace")):
         if closing:
             parser.end_tag(name.lower())
         elif name:
@@ -65,24 +67,24 @@ def check_nesting(markup: str) -> None:
             raise LimitError("it has too many nested or unclosed elements, or too many attributes")
 
 
-def _may_need_many_copies(markup: str, tags: int) -> bool:
+def _may_need_many_copies(markup: bytes, tags: int) -> bool:
     if tags * tags / 4 < _MOST_COPIES:  # the worst case: half are formatting, copied into each of the other half
         return False
     return tags * len(_DISTINCT_FORMATTING.findall(markup)) >= _MOST_COPIES
 
 
-def _may_have_long_tag(markup: str) -> bool:
+def _may_have_long_tag(markup: bytes) -> bool:
     """A long stretch without ">" is nearly always a script or a style sheet, which no start tag leads into."""
     end = 0
     for start in range(0, len(markup), _HARMLESS_TAG_LENGTH):
         if start < end:
             continue
-        end = markup.find(">", start)
+        end = markup.find(b">", start)
         if end < 0:
             end = len(markup)
         if end - start < _HARMLESS_TAG_LENGTH:
             continue
-        if _START_TAG.search(markup, markup.rfind(">", 0, start) + 1, end):
+        if _START_TAG.search(markup, markup.rfind(b">", 0, start) + 1, end):
             return True
     return False
 

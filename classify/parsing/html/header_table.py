@@ -2,7 +2,7 @@
 
 import re
 
-from classify.parsing.html.layout import Line
+from classify.parsing.html.boxes import Line
 
 _LABEL = re.compile(
     r"(?:索 ?引 ?[号號]|[发發] ?文 ?字? ?[号號]|文件[编字]号|文 ?[号號]|[发發][文布佈][机機][关關构構]|"

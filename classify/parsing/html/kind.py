@@ -4,7 +4,7 @@ import re
 from math import log2
 
 from classify.document import Kind
-from classify.parsing.html.layout import Line
+from classify.parsing.html.boxes import Line
 from classify.parsing.html.prose import Prose, is_link, is_sentence
 from classify.parsing.html.published import Published
 

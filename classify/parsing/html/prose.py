@@ -4,7 +4,7 @@ import re
 from itertools import accumulate
 
 from classify.parsing.html.boilerplate import ends_article, is_boilerplate
-from classify.parsing.html.layout import Box, Layout, Line
+from classify.parsing.html.boxes import Box, Layout, Line
 
 _PUNCTUATED = re.compile(r"[，。！？；]|[,.!?;](?: |$|(?<=[一-鿿].))")
 # These factors and counts were set on sample pages: see the package's docstring.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser
 
 from classify.parsing.dates import FoundDate, find_dates, parse_date
-from classify.parsing.html.layout import Line
+from classify.parsing.html.boxes import Line
 from classify.parsing.html.metadata import Metadata
 from classify.parsing.html.prose import is_link
 
