@@ -33,14 +33,9 @@ _PAGE_NUMBER = re.compile(r"\s*([(（\[【]\s*第?[\d一二三四五六七八九
 _PART = re.compile(
     r"(?:[_-]p?|/(?:page/)?)(\d{1,2})(?=(?:\.\w+|/)?(?:\?|$))|[?&](?:p|pn|\w*page\w*)=(\d{1,2})(?=&|$)", re.I
 )
-#: Most pages have no pager. Each search starts with a literal and looks behind it, which is ten times as fast.
-_PAGER_HINTS = [
-    regex.compile(hint)
-    for hint in ("页(?<=[上下一]页)", "頁(?<=[上下一]頁)", r"</a>(?:(?<=>1</a>)|(?<=[>\[]2</a>)|(?<=2\]</a>))")
-]
-_SCRIPTED_PAGER_HINTS = [
-    regex.compile(hint) for hint in ("Page(?:(?<=createPage)|(?<=countPage|totalPage))", "Count(?<=pageCount)")
-]
+#: Most pages have no pager. Each search is for a literal, and then looks around it, which is ten times as fast.
+_PAGER_HINTS = [regex.compile(hint) for hint in ("页(?<=[上下一]页)", "頁(?<=[上下一]頁)", r"(>1|[>\[]2|2\])</a>")]
+_SCRIPTED_PAGER_HINT = regex.compile("age((?<=createPage|countPage|totalPage)|(?<=page)Count)")
 
 
 @dataclass(slots=True)
@@ -93,7 +88,7 @@ def _read(page: Fetched) -> Part:
     has_content = part.file_links or (document.paragraphs and not is_loading(document.text))
     if any(hint.search(markup) for hint in _PAGER_HINTS):
         _find_neighbours(part, tree, page)
-    if not part.next_url and any(hint.search(markup) for hint in _SCRIPTED_PAGER_HINTS):
+    if not part.next_url and _SCRIPTED_PAGER_HINT.search(markup):
         part.next_url = written_next_page(tree, page.url) or ""
     notice = None if part.file_links else notice_in(document)
     if notice:

@@ -69,6 +69,7 @@ async def run_spider(spider_class: type[Spider], **arguments: Any) -> None:
     """Raises the first error of a callback or a pipeline, which Scrapy would only log."""
     settings = Settings()
     settings.setmodule("crawler.settings", priority="project")
+    settings.set("EXTENSIONS_BASE", {})  # statistics, logs and feeds, which only `scrapy crawl` shows
     runner = AsyncCrawlerRunner(settings)
     crawler = runner.create_crawler(spider_class)
     fault: asyncio.Future[None] = asyncio.get_running_loop().create_future()

@@ -3,6 +3,8 @@
 import os
 from importlib.metadata import version
 
+from scrapy.settings import default_settings
+
 from classify.limits import MAX_DOCUMENT_BYTES
 
 # Scrapy's cookie middleware would otherwise download the public suffix list, past the guard and the proxy.
@@ -75,11 +77,12 @@ SPIDER_MIDDLEWARES = {
     "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware": None,
     "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware": None,
 }
-EXTENSIONS = {
-    "crawler.extensions.SkipFiles": 0,
-    # Both would listen on a port, and run the code that they are sent.
-    "scrapy.extensions.telnet.TelnetConsole": None,
-    "scrapy.extensions.remote_control.RemoteControl": None,
+EXTENSIONS = {"crawler.extensions.SkipFiles": 0}
+# These two would listen on a port, and run the code that they are sent. Set to None, they would still be imported.
+EXTENSIONS_BASE = {
+    path: order
+    for path, order in default_settings.EXTENSIONS_BASE.items()
+    if not path.endswith((".TelnetConsole", ".RemoteControl"))
 }
 ITEM_PIPELINES = {"crawler.pipelines.SinkPipeline": 100}
 

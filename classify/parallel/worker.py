@@ -34,14 +34,16 @@ class Worker:
     def run[Result](self, task: Callable[[], Result]) -> Result:
         """`task()`. It and its outcome must be picklable. Raises `ChildProcessError` if the process ends first."""
         assert self.process.stdin and self.process.stdout
-        request = pickle.dumps(task, pickle.HIGHEST_PROTOCOL)
         try:
-            self.process.stdin.write(request)
+            pickle.dump(task, self.process.stdin, pickle.HIGHEST_PROTOCOL)
             self.process.stdin.flush()
             result, error = pickle.load(self.process.stdout)
         except EOFError, OSError, pickle.UnpicklingError:  # on Windows, a broken pipe is a plain `OSError`
             self.end()
             raise ChildProcessError("a worker process ended unexpectedly, perhaps for lack of memory") from None
+        except BaseException:  # part of the task may have been sent
+            self.end()
+            raise
         if error:
             raise error
         return result

@@ -78,6 +78,8 @@ class ArchiveSink(Sink):
         return bool(wanted or stored)
 
     async def put(self, item: Item) -> None:
+        if isinstance(item, ArticleItem) and item.prepared:
+            item.originals = ()  # compressed, they take a quarter of the memory
         self._items.append((self.summaries[item.plan], item))
         if isinstance(item, ReportItem):
             self._reported.add(item.plan)
