@@ -3,11 +3,14 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
+from itertools import chain
 from typing import Any
 
 from django.db import connection, connections, transaction
 from django.db.models import DateTimeField, JSONField, Model, QuerySet
 from django.db.models.expressions import RawSQL
+
+from classify.parallel.batches import batched
 
 #: The key of PostgreSQL's advisory lock: "MENL" in ASCII. Any number would do.
 _WRITE_LOCK = 0x4D454E4C
@@ -95,9 +98,21 @@ def insert_dicts(model: type[Model], rows: Sequence[dict[str, Any]]) -> None:
 
 def update_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """`bulk_update` without its CASE for every cell. Each row is the new values, then the primary key."""
-    changes = ", ".join(f"{quote(column)} = %s" for column in columns)
+    table = quote(model._meta.db_table)
     key = quote(model._meta.pk.attname)
-    execute_many(f"UPDATE {quote(model._meta.db_table)} SET {changes} WHERE {key} = %s", _adapted(model, columns, rows))
+    rows = _adapted(model, columns, rows)
+    if connection.vendor != "postgresql":
+        changes = ", ".join(f"{quote(column)} = %s" for column in columns)
+        execute_many(f"UPDATE {table} SET {changes} WHERE {key} = %s", rows)
+        return
+    # PostgreSQL takes longer to plan a statement for one row than to run it.
+    types = {field.attname: field.cast_db_type(connection) for field in model._meta.concrete_fields}
+    changes = ", ".join(f"{quote(column)} = new.column{at}::{types[column]}" for at, column in enumerate(columns, 1))
+    slots = f"({', '.join(['%s'] * (len(columns) + 1))})"
+    for batch in batched(rows, 500):
+        listed = f"(VALUES {', '.join([slots] * len(batch))}) new"
+        statement = f"UPDATE {table} SET {changes} FROM {listed} WHERE {key} = new.column{len(columns) + 1}"
+        execute(statement, *chain.from_iterable(batch))
 
 
 def quote(name: str) -> str:

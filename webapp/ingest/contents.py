@@ -4,14 +4,12 @@ from collections.abc import Mapping
 
 from django.db.models import OuterRef, Subquery
 
-from webapp.core.database import insert_rows, update_rows, writing
+from webapp.core.database import id_list, insert_rows, update_rows, writing
 from webapp.ingest.parsed_pages import ParsedPage
 from webapp.pages.models import Content, Page, Placement, Version
 from webapp.pages.stories import join_stories
 from webapp.search.engine.index import index_pages
 from webapp.search.models import Entry
-
-_REPLACE = "ON CONFLICT (page_id) DO UPDATE SET signature = excluded.signature, packed = excluded.packed"
 
 
 def write_contents(parsed_pages: Mapping[int, ParsedPage]) -> None:
@@ -19,7 +17,8 @@ def write_contents(parsed_pages: Mapping[int, ParsedPage]) -> None:
     if not parsed_pages:
         return
     rows = [(page_id, parsed.signature, parsed.packed) for page_id, parsed in parsed_pages.items()]
-    insert_rows(Content, ["page_id", "signature", "packed"], rows, _REPLACE)
+    Content.objects.filter(pk__in=id_list(parsed_pages)).delete()
+    insert_rows(Content, ["page_id", "signature", "packed"], rows)
     index_pages({page_id: parsed.searchable for page_id, parsed in parsed_pages.items()})
     join_stories(parsed_pages)
 
