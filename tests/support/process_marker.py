@@ -4,7 +4,6 @@ A test says `@pytest.mark.processes`, or gets the marker from a fixture that sta
 A test that starts a process without it fails.
 """
 
-import math
 import os
 import sys
 from pathlib import Path
@@ -49,7 +48,7 @@ def workers_only_in_marked_tests(request):
     # Not the `monkeypatch` fixture: asking for it here would make it outlast every other fixture of the test.
     with pytest.MonkeyPatch.context() as patch:
         if not request.node.get_closest_marker("processes"):
-            patch.setattr("classify.parallel.processes._SECONDS_ALONE", math.inf)
+            patch.setattr("classify.parallel.processes.worker_count", lambda: 1)
             patch.setattr("crawler.parsers.Parsers.run", run_here)
         yield
 

@@ -28,13 +28,20 @@ def test_batches_close_by_weight():
 
 
 def test_a_small_job_stays_in_this_process():
-    assert set(map_batches(call, [os.getpid] * 20)) == {os.getpid()}
+    assert set(map_batches(call, [os.getpid] * 7)) == {os.getpid()}
+    assert set(map_batches(call, [os.getpid] * 20, worth_sending=lambda batch: False)) == {os.getpid()}
+
+
+@several_cores
+def test_a_job_of_many_batches_goes_to_workers_from_its_first():
+    assert os.getpid() not in set(map_batches(call, [os.getpid] * 8))
+    assert list(map_batches(abs, range(50))) == list(range(50))
 
 
 @several_cores
 def test_a_long_job_goes_to_workers_and_comes_back_in_order():
-    _, pid, *numbers = map_batches(call, [SLOW_START, os.getpid, *(partial(int, n) for n in range(50))])
-    assert numbers == list(range(50))
+    _, pid, *numbers = map_batches(call, [SLOW_START, os.getpid, *(partial(int, n) for n in range(5))])
+    assert numbers == list(range(5))
     assert pid != os.getpid()
     assert not psutil.pid_exists(pid)
 
