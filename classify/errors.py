@@ -38,6 +38,13 @@ def message(template: str, /, **values: Any) -> Message:
     return Message(template, values)
 
 
+def located(name: str, line: int, problem: Message) -> Message:
+    """The problem, prefixed with the file's name and, unless it is 0, the line."""
+    if line:
+        return message("{name}, line {line}: {problem}", name=name, line=line, problem=problem)
+    return message("{name}: {problem}", name=name, problem=problem)
+
+
 class MenleiError(Exception):
     """A fault that the user can put right. It is shown as one line, never as a traceback."""
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from classify.arrays import Floats
 from classify.document import Document, as_documents
-from classify.errors import InputError, ModelFileError
+from classify.errors import InputError
 from classify.example import Example
 from classify.files import replacing
 from classify.methods import Recipe
@@ -145,8 +145,4 @@ class Model:
 
     @classmethod
     def load(cls, path: str | Path) -> Model:
-        try:
-            data = Path(path).read_bytes()
-        except OSError as error:
-            raise ModelFileError("The model file cannot be read: {cause}", cause=error.strerror) from error
-        return cls.from_bytes(data)
+        return cls.from_bytes(container.read_file(path))

@@ -25,6 +25,7 @@ def main(argv: list[str] | None = None) -> None:
     elif arguments[0] == "help" and arguments[1] in CELERY_COMMANDS:
         main([arguments[1], "--help"])
     elif arguments[0] in FILE_COMMANDS:
+        _collect_less_garbage()
         _run("webapp.console.management.commands", arguments)
     elif arguments[0] in CELERY_COMMANDS:
         import django

@@ -4,17 +4,19 @@ import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path, PurePath
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from classify.document import Unreadable
-from classify.errors import InputError, Message, message
+from classify.errors import InputError, Message, located, message
 from classify.example import Example, Format, Original
 from classify.inputs.labels import clean_name, row_labels
-from classify.inputs.tables import Row, located
 from classify.limits import MAX_DOCUMENT_BYTES, MAX_FILE_BYTES, check_size
 from classify.parsing.formats import FILE_FORMATS, file_format
 from classify.parsing.originals import parse_original
 from classify.sites import site_of
+
+if TYPE_CHECKING:  # a worker, which only parses, does not load the readers of tables
+    from classify.inputs.tables import Row
 
 #: The cells by which an archive knows a row of its own export, and sees what was edited.
 _EXPORT_CELLS = ("label", "labels", "category_from", "reference", "fetched_at", "story", "exported_as", "subtitle")

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from classify.errors import Message
 from classify.example import Example
 from classify.inputs.entries import Entry, Note, no_text_note, parse_entry
-from classify.inputs.paths import Found
-from classify.inputs.table_entries import FoundTable
-from classify.inputs.tables import OnProblem
 from classify.limits import MEGABYTE
 from classify.parallel.batches import batched
 from classify.parallel.processes import map_batches
+
+if TYPE_CHECKING:  # as in `entries`
+    from classify.inputs.paths import Found
+    from classify.inputs.tables import OnProblem
 
 #: A judgement: larger batches cost less to send to a worker, and more memory while they wait.
 _BATCH_BYTES = 2 * MEGABYTE
@@ -35,7 +37,7 @@ def parse_entries[Result](
     units: bool = False,
 ) -> Iterator[Result]:
     """What `finish` makes of each example. It runs in the worker that parsed it, as `map_batches` does."""
-    entries = (entry for entry in found if not isinstance(entry, FoundTable))
+    entries = (entry for entry in found if isinstance(entry, Entry | Message))
     parse = partial(parse_entry, content_type=content_type, keep_originals=keep_originals, units=units)
 
     def is_worth_sending(batch: list[Entry | Message]) -> bool:

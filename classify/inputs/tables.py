@@ -6,7 +6,7 @@ from typing import IO, Any
 
 import orjson
 
-from classify.errors import InputError, Message, message
+from classify.errors import InputError, Message, located, message
 from classify.inputs.choices import NO_CHOICES, Choices
 from classify.inputs.tabular.cells import cell_text
 from classify.inputs.tabular.columns import Columns, Roles, listed
@@ -35,13 +35,6 @@ class Table:
     #: As the file spells it. It grows as JSON records bring new keys, and further sheets new headings.
     header: list[str]
     rows: Iterator[Row]
-
-
-def located(name: str, line: int, problem: Message) -> Message:
-    """The problem, prefixed with the file's name and, unless it is 0, the line."""
-    if line:
-        return message("{name}, line {line}: {problem}", name=name, line=line, problem=problem)
-    return message("{name}: {problem}", name=name, problem=problem)
 
 
 def ignore(note: Message) -> None:

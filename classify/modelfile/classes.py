@@ -6,6 +6,8 @@ add a step to `classify.modelfile.upgrades`.
 
 from classify.registry import CLASSIFIERS, FEATURES
 
+ARRAY_KINDS = "biufU"  # never "O": an array of objects is an array of pointers
+SPARSE_LAYOUTS = ("csr_array", "csr_matrix", "csc_array", "csc_matrix")
 _PARTS = {
     "recipe": "classify.methods:Recipe",
     "kernel": "classify.classifiers.kernels:Kernel",

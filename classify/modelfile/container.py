@@ -2,13 +2,15 @@
 
 import io
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import orjson
 
 from classify.errors import ModelFileError
-from classify.modelfile.nodes import Reader, Writer
+from classify.modelfile.reader import Reader
 from classify.modelfile.upgrades import upgraded
 
 FORMAT_VERSION = 2
@@ -20,6 +22,8 @@ _DESCRIPTION = "menlei-model.json"
 
 def dump(value: Any) -> bytes:
     """Store plain values, containers, arrays, sparse matrices and stored classes. Equal models give equal bytes."""
+    from classify.modelfile.writer import Writer
+
     writer = Writer()
     description = orjson.dumps({"version": FORMAT_VERSION, "content": writer.describe(value)})
     if not _is_small(description):
@@ -37,19 +41,45 @@ def load(data: bytes, trial: Callable[[Any], object] = id) -> Any:
 
     `trial` uses the value once. If that fails, the parts do not fit together, and the file counts as damaged.
     """
-    try:
-        members = _unpack(data)
-        description = orjson.loads(members[_DESCRIPTION])
-        version = description["version"]
-        if version > FORMAT_VERSION:
-            raise ModelFileError("This model file has format {version}, which needs a newer Menlei", version=version)
-        value = Reader(members).build(upgraded(description["content"], version))
+    with _reporting_damage():
+        reader, content = _open(data)
+        value = reader.build(content)
         trial(value)
         return value
+
+
+def needs_units(data: bytes) -> bool:
+    """As the stored model's recipe says. It is known long before NumPy and the model itself have loaded."""
+    with _reporting_damage():
+        reader, model = _open(data)
+        return reader.build(model["state"]["recipe"]).needs_units
+
+
+def read_file(path: str | Path) -> bytes:
+    try:
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise ModelFileError("The model file cannot be read: {cause}", cause=error.strerror) from error
+
+
+@contextmanager
+def _reporting_damage() -> Iterator[None]:
+    try:
+        yield
     except ModelFileError, ImportError, MemoryError:
         raise
     except Exception as error:  # damage shows as nearly any exception of zipfile, NumPy or SciPy
         raise ModelFileError("This is not a Menlei model file, or it is damaged") from error
+
+
+def _open(data: bytes) -> tuple[Reader, Any]:
+    """The reader of the file's arrays, and the node that describes its value."""
+    members = _unpack(data)
+    description = orjson.loads(members[_DESCRIPTION])
+    version = description["version"]
+    if version > FORMAT_VERSION:
+        raise ModelFileError("This model file has format {version}, which needs a newer Menlei", version=version)
+    return Reader(members), upgraded(description["content"], version)
 
 
 def _unpack(data: bytes) -> dict[str, bytes]:

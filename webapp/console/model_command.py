@@ -1,7 +1,8 @@
 """The MODEL and INPUT arguments of the commands that apply a model file."""
 
 from collections.abc import Iterator, Mapping
-from itertools import chain
+from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,22 +26,37 @@ class ModelCommand(InputCommand):
         parser.add_argument("model", type=Path, metavar="MODEL", help="a model file from `menlei fit`")
         self.add_input_arguments(parser)
 
-    def load_model(self, options: Mapping[str, Any]) -> Model:
-        from classify.model import Model
-
-        try:
-            return Model.load(options["model"])
-        except ModelFileError as error:
-            raise ModelFileError("{path}: {problem}", path=options["model"], problem=error.message) from error
-
-    def predict_inputs(self, model: Model, options: Mapping[str, Any]) -> Iterator[tuple[Example, Prediction]]:
-        """In order, holding only a few batches at a time."""
+    def predict_inputs(self, options: Mapping[str, Any]) -> tuple[Model, Iterator[tuple[Example, Prediction]]]:
+        """The model, and its predictions in order. Only a few batches are held at a time."""
+        from classify.modelfile import container
         from classify.parallel.batches import batched
         from classify.parallel.threads import map_threads
+
+        with _naming(options["model"]):
+            data = container.read_file(options["model"])
+            units = container.needs_units(data)
+        batches = batched(self.read_inputs(options, units=units), _BATCH_CHARACTERS, _weight)
+        # Taking it starts the workers of a large input, which then go on parsing while the model loads.
+        first_batch = list(islice(batches, 1))
+
+        from classify.model import Model
+
+        with _naming(options["model"]):
+            model = Model.from_bytes(data)
 
         def predict(batch: list[Example]) -> Iterator[tuple[Example, Prediction]]:
             return zip(batch, model.predict(example.document for example in batch), strict=True)
 
-        examples = self.read_inputs(options, units=model.recipe.needs_units)
-        batches = batched(examples, _BATCH_CHARACTERS, lambda row: _CHARACTERS_PER_ROW + len(row.document.text))
-        return chain.from_iterable(map_threads(predict, batches))
+        return model, chain.from_iterable(map_threads(predict, chain(first_batch, batches)))
+
+
+def _weight(example: Example) -> int:
+    return _CHARACTERS_PER_ROW + len(example.document.text)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except ModelFileError as error:
+        raise ModelFileError("{path}: {problem}", path=path, problem=error.message) from error

@@ -13,8 +13,8 @@ class Command(ModelCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         from classify.evaluation.report import Evaluation
 
-        model = self.load_model(options)
-        report = Evaluation.of(self.predict_inputs(model, options), model)
+        model, predictions = self.predict_inputs(options)
+        report = Evaluation.of(predictions, model)
         if options["json"]:
             self.write_json_lines([report.to_json()])
         else:

@@ -20,12 +20,14 @@ def _words(words: list[tuple[str, float]]) -> list[dict[str, Any]]:
 
 
 class Command(ModelCommand):
+    uses_labels = False
+
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--explain", action="store_true", help="add the words that decided each label")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        model = self.load_model(options)
+        model, predictions = self.predict_inputs(options)
 
         def row(example: Example, prediction: Prediction) -> dict[str, Any]:
             fields = {
@@ -45,4 +47,4 @@ class Command(ModelCommand):
                 fields["words_by_label"] = words
             return fields
 
-        self.write_json_lines(row(*pair) for pair in self.predict_inputs(model, options))
+        self.write_json_lines(row(*pair) for pair in predictions)
