@@ -12,7 +12,7 @@ from classify.copies.notices import notice_in
 from classify.document import Document
 from classify.errors import InputError, LimitError
 from classify.example import Original
-from classify.parsing.encodings import decode, encoding_of
+from classify.parsing.encodings import encoding_of, text_or_utf8
 from classify.parsing.formats import DOCUMENT_FORMATS
 from classify.parsing.html.article import build_tree, parse_page
 from classify.parsing.html.attachments import AttachmentLink
@@ -34,8 +34,11 @@ _PART = re.compile(
     r"(?:[_-]p?|/(?:page/)?)(\d{1,2})(?=(?:\.\w+|/)?(?:\?|$))|[?&](?:p|pn|\w*page\w*)=(\d{1,2})(?=&|$)", re.I
 )
 #: Most pages have no pager. Each search is for a literal, and then looks around it, which is ten times as fast.
-_PAGER_HINTS = [regex.compile(hint) for hint in ("页(?<=[上下一]页)", "頁(?<=[上下一]頁)", r"(>1|[>\[]2|2\])</a>")]
-_SCRIPTED_PAGER_HINT = regex.compile("age((?<=createPage|countPage|totalPage)|(?<=page)Count)")
+_PAGER_HINTS = [
+    regex.compile(hint.encode())
+    for hint in ("页(?<=(上|下|一)页)", "頁(?<=(上|下|一)頁)", r"</a>(?<=(>1|[>\[]2|2\])</a>)")
+]
+_SCRIPTED_PAGER_HINT = regex.compile(b"age((?<=createPage|countPage|totalPage)|(?<=page)Count)")
 
 
 @dataclass(slots=True)
@@ -82,13 +85,13 @@ def _read(page: Fetched) -> Part:
         return Part(parse_original(page.original, anchor_text=page.anchor_text))
     if b"\0" in page.original.body[:512] and not page.original.body.startswith((b"\xff\xfe", b"\xfe\xff")):
         return Part(Document(), Reason.FILE)
-    tree = build_tree(markup := decode(page.original))
+    tree = build_tree(text_or_utf8(page.original))
     document, links = parse_page(tree, anchor_text=page.anchor_text, content_selector=page.content_selector)
     part = Part(document, file_links=_file_links(links, tree, page) if links else [])
     has_content = part.file_links or (document.paragraphs and not is_loading(document.text))
-    if any(hint.search(markup) for hint in _PAGER_HINTS):
+    if any(hint.search(tree.raw_html) for hint in _PAGER_HINTS):
         _find_neighbours(part, tree, page)
-    if not part.next_url and _SCRIPTED_PAGER_HINT.search(markup):
+    if not part.next_url and _SCRIPTED_PAGER_HINT.search(tree.raw_html):
         part.next_url = written_next_page(tree, page.url) or ""
     notice = None if part.file_links else notice_in(document)
     if notice:

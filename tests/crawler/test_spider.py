@@ -210,7 +210,9 @@ def test_an_override_of_encoding_and_selector(website, crawl):
 
 def test_a_page_that_breaks_the_parser_costs_only_itself(website, crawl, monkeypatch):
     real = articles.build_tree
-    monkeypatch.setattr(articles, "build_tree", lambda markup: {}["fault"] if "第1场" in markup else real(markup))
+    monkeypatch.setattr(
+        articles, "build_tree", lambda markup: {}["fault"] if "第1场".encode() in markup else real(markup)
+    )
     found = crawl(website.publish("/sports/", range(3)))
     assert (set(found.articles), found.reasons()["/a/1.html"].name) == (paths([0, 2]), "UNREADABLE")
 
