@@ -130,7 +130,7 @@ class CombinedFeatures(LightEstimator):
     def weigh(self, counts: SparseRows) -> Vectors:
         """Drop the terms that were not kept, weigh the others, and scale each layer of each page to its length."""
         lookup = self._lookup
-        found = lookup.places.take(counts.indices)
+        found = lookup.places.take(counts.indices, mode="wrap")  # the quickest mode; none is out of range
         kept = np.flatnonzero(found > 0)
         columns = found.take(kept) - 1
         ends = kept.searchsorted(counts.indptr).astype(np.int32)

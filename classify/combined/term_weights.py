@@ -41,18 +41,18 @@ def choose_terms(
     holding, all_rates, top_rate, support = np.zeros((4, min(WIDTH, counts.nnz) + 1), dtype=np.float32)
     for category, size in enumerate(sizes.tolist()):
         columns, pages = tally(counts[rows[categories == category]].indices)
-        columns = columns.astype(np.intp)
         pages = pages.astype(np.float32)
-        unseen = columns[slot_of_column[columns] == 0]
-        slot_of_column[unseen] = np.arange(free_slot, free_slot + len(unseen))
+        slots = slot_of_column.take(columns).astype(np.intp)
+        unseen = np.flatnonzero(slots == 0)
+        slots[unseen] = slot_of_column[columns.take(unseen)] = np.arange(free_slot, free_slot + len(unseen))
         free_slot += len(unseen)
-        slots = slot_of_column[columns].astype(np.intp)
-        holding[slots] += pages
-        all_rates[slots] += pages / size
-        top_rate[slots] = np.maximum(top_rate[slots], pages / size)
+        rates = pages / size
+        np.add.at(holding, slots, pages)
+        np.add.at(all_rates, slots, rates)
+        np.maximum.at(top_rate, slots, rates)
         # Small categories count for more, by a whole factor so that those of about one size are treated alike.
         upweight = max(1, len(rows) // len(sizes) // size)
-        support[slots] = np.maximum(support[slots], pages * upweight)
+        np.maximum.at(support, slots, pages * upweight)
     columns = np.flatnonzero(slot_of_column > 0)
     slots = slot_of_column[columns].astype(np.intp)
     holding = holding[slots]
