@@ -8,9 +8,10 @@ from classify.arrays import Floats, Matrix, squared_lengths
 
 #: The value of the constant feature whose weight is the intercept: liblinear's `intercept_scaling`.
 _CONSTANT = 0.3
-#: A pass has at least so many blocks, of at most so many pages. Fewer blocks converge slowly, and more cost overhead.
+#: A pass has at least so many blocks, of at most this size. Fewer blocks converge slowly, and more cost overhead.
 _BLOCKS = 8
 _MOST_BLOCK_PAGES = 4000
+_MOST_BLOCK_TERMS = 1_000_000
 _MOST_PASSES = 40
 #: Training ends with a pass that raises the dual objective by less than this share.
 _SVM_TOLERANCE = 0.02
@@ -47,7 +48,9 @@ def _solve(
     matrix were a diagonal plus a constant, and an exact line search makes up for the difference.
     """
     pages, machines = signs.shape
-    blocks = max(_BLOCKS, math.ceil(pages / _MOST_BLOCK_PAGES))
+    blocks = max(_BLOCKS, math.ceil(pages / _MOST_BLOCK_PAGES), math.ceil(X.nnz / _MOST_BLOCK_TERMS))
+    # More blocks converge faster, up to about twice as fast, so a pass of the same gain leaves less to do.
+    tolerance *= min(blocks / _BLOCKS, 2)
     squares = np.concatenate([_squares(X[rows], variances) for rows in np.array_split(np.arange(pages), blocks)])
     mean = X.T @ np.full(pages, 1 / pages, dtype=np.float32)
     shared = _squares(mean[None], variances)[0] + _CONSTANT**2

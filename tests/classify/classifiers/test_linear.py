@@ -12,7 +12,9 @@ from classify.errors import InputError
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_it_converges_to_the_solution_of_liblinear(seed, monkeypatch):
+@pytest.mark.parametrize("block_terms", [300, 10_000])
+def test_it_converges_to_the_solution_of_liblinear(seed, block_terms, monkeypatch):
+    monkeypatch.setattr(dual_descent, "_MOST_BLOCK_TERMS", block_terms)
     X, y = make_classification(150, 60, n_informative=20, n_classes=3, weights=[0.6, 0.3], random_state=seed)
     X = normalize(X)
     monkeypatch.setattr(dual_descent, "_SVM_TOLERANCE", 1e-9)
