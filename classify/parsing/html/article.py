@@ -9,7 +9,7 @@ from classify.document import Document
 from classify.errors import InputError
 from classify.limits import check_size
 from classify.parsing.dates import parse_date
-from classify.parsing.html.attachments import AttachmentLink, attachment_lines, embedded_files
+from classify.parsing.html.attachments import AttachmentLink, LinkedFiles
 from classify.parsing.html.body import find_body
 from classify.parsing.html.boilerplate import imprint_lines
 from classify.parsing.html.contents import own_abstract, own_keywords, paragraphs_of, spans_of, units_of
@@ -20,19 +20,21 @@ from classify.parsing.html.headline import find_headline, subtitle_of
 from classify.parsing.html.kind import is_cover_note, page_kind
 from classify.parsing.html.layout import lay_out
 from classify.parsing.html.metadata import read_metadata
-from classify.parsing.html.prose import ArticleEnd, Prose
+from classify.parsing.html.prose import SHORT_TEXT, ArticleEnd, Prose
 from classify.parsing.html.published import find_published
 from classify.parsing.html.script_data import script_article
 from classify.parsing.html.titles import page_title, titled_line
-
-#: A judgement: a page with less text than this may be only the frame around a file, or around a script's data.
-_SHORT_TEXT = 200
 
 
 class ParsedPage(NamedTuple):
     document: Document
     #: Each once, in the page's order. They are kept apart, because a document holds no address.
     attachment_links: list[AttachmentLink]
+
+
+class _Reading(NamedTuple):
+    document: Document
+    files: LinkedFiles | None = None
 
 
 def build_tree(markup: str | bytes) -> LexborHTMLParser:
@@ -52,7 +54,7 @@ def parse_html(
 def parse_tree(
     tree: LexborHTMLParser, *, anchor_text: str = "", content_selector: str = "", units: bool = False
 ) -> Document:
-    return parse_page(tree, anchor_text=anchor_text, content_selector=content_selector, units=units).document
+    return _read(tree, anchor_text, content_selector, units).document
 
 
 def parse_page(
@@ -63,9 +65,15 @@ def parse_page(
     Where the CSS `content_selector` matches any text, that is the body. `anchor_text` is the text of the link that
     led to the page. With `units`, the document also gets its text by element path.
     """
-    page = _shown_page(tree, anchor_text, content_selector, units)
+    document, files = _read(tree, anchor_text, content_selector, units)
+    return ParsedPage(document, files.distinct() if files else [])
+
+
+def _read(tree: LexborHTMLParser, anchor_text: str, content_selector: str, units: bool) -> _Reading:
+    """The article that the page shows, or else the one that its scripts hold."""
+    page = _read_shown(tree, anchor_text, content_selector, units)
     shown = page.document
-    if shown.kind == "article" and len(shown.text) >= _SHORT_TEXT:
+    if shown.kind == "article" and len(shown.text) >= SHORT_TEXT:
         return page
     metadata = read_metadata(tree, [])
     article = script_article(tree, f"{metadata.title}\n{metadata.headline}\n{shown.headline}\n{anchor_text}")
@@ -73,17 +81,17 @@ def parse_page(
         return page
     title = escape(article.title)
     rebuilt = build_tree(f"<title>{title}</title><h1>{title}</h1><main>{article.markup}</main>")
-    held = _shown_page(rebuilt, anchor_text, "main", units)
-    if len(held.document.text) <= 1.5 * len(shown.text) and (shown.kind == "article" or len(shown.text) > _SHORT_TEXT):
+    held = _read_shown(rebuilt, anchor_text, "main", units)
+    if len(held.document.text) <= 1.5 * len(shown.text) and (shown.kind == "article" or len(shown.text) > SHORT_TEXT):
         return page
     held.document.headline = article.title
     held.document.published = parse_date(article.date) or shown.published or held.document.published
     return held
 
 
-def _shown_page(tree: LexborHTMLParser, anchor_text: str, content_selector: str, units: bool) -> ParsedPage:
+def _read_shown(tree: LexborHTMLParser, anchor_text: str, content_selector: str, units: bool) -> _Reading:
     if tree.body is None:  # a frameset
-        return ParsedPage(Document(anchor_text=anchor_text, kind="other"), [])
+        return _Reading(Document(anchor_text=anchor_text, kind="other"))
     layout = lay_out(tree.body, _selected(tree, content_selector), ArticleEnd().is_passed)
     metadata = read_metadata(tree, layout.head)
     imprint = imprint_lines(layout.lines)
@@ -98,11 +106,9 @@ def _shown_page(tree: LexborHTMLParser, anchor_text: str, content_selector: str,
         body = without_credits(prose, body, heading)
     published = find_published(tree, metadata, layout.lines, headline, body)
     kind = "article" if layout.selected else page_kind(prose, body, headline, published)
-    attached = attachment_lines(prose, headline, body)
-    links = [link for line_links in attached.values() for link in line_links]
-    if sum(prose.worth[number] for number in body) < _SHORT_TEXT:
-        links += embedded_files(tree)
-    if links and kind == "other" and is_cover_note(prose, headline, published, len(links)):
+    files = LinkedFiles(tree, prose, headline, body)
+    if kind == "other" and files.links and is_cover_note(prose, headline, published, len(files.links)):
+        attached = files.by_line
         kind = "article"
         body = sorted({*attached, *(number for number in body if number < max(attached, default=0))})
     header = header_lines(layout.lines, heading, body) if kind == "article" else []
@@ -123,11 +129,7 @@ def _shown_page(tree: LexborHTMLParser, anchor_text: str, content_selector: str,
     document.keywords = own_keywords(metadata.keywords, text)
     if units:
         document.units = units_of(document, layout, body + header)
-    by_address: dict[str, AttachmentLink] = {}
-    for link in links:
-        if link.href not in by_address or not by_address[link.href].text:  # an icon's link has no words
-            by_address[link.href] = link
-    return ParsedPage(document, list(by_address.values()))
+    return _Reading(document, files)
 
 
 def _selected(tree: LexborHTMLParser, selector: str) -> set[int]:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -10,7 +12,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from classify.parsing.html.boilerplate import ends_article
 from classify.parsing.html.boxes import Box, Line
 from classify.parsing.html.elements import is_block
-from classify.parsing.html.prose import Prose
+from classify.parsing.html.prose import SHORT_TEXT, Prose
 
 _SUFFIX = r"\.(?:pdf|docx?|wps|rtf|xlsx?|xlsm|et)"
 _FILE_ADDRESS = re.compile(rf"{_SUFFIX}(?:$|[?#&;])", re.IGNORECASE)
@@ -34,7 +36,36 @@ class AttachmentLink(NamedTuple):
     is_announced: bool = True
 
 
-def attachment_lines(prose: Prose, headline: int | None, body: list[int]) -> dict[int, list[AttachmentLink]]:
+@dataclass
+class LinkedFiles:
+    """A page's files. They are looked for only when asked for, as most callers want just the text."""
+
+    tree: LexborHTMLParser
+    prose: Prose
+    headline: int | None
+    body: list[int]
+
+    @cached_property
+    def by_line(self) -> dict[int, list[AttachmentLink]]:
+        return _attachment_lines(self.prose, self.headline, self.body)
+
+    @cached_property
+    def links(self) -> list[AttachmentLink]:
+        """In the page's order, with any repeats."""
+        links = [link for line_links in self.by_line.values() for link in line_links]
+        if sum(self.prose.worth[number] for number in self.body) < SHORT_TEXT:
+            links += _embedded_files(self.tree)
+        return links
+
+    def distinct(self) -> list[AttachmentLink]:
+        by_address: dict[str, AttachmentLink] = {}
+        for link in self.links:
+            if link.href not in by_address or not by_address[link.href].text:  # an icon's link has no words
+                by_address[link.href] = link
+        return list(by_address.values())
+
+
+def _attachment_lines(prose: Prose, headline: int | None, body: list[int]) -> dict[int, list[AttachmentLink]]:
     """By line number, the files that are linked in the text or just under it, but not in a sidebar or footer."""
     if headline is None and not body:
         return {}
@@ -94,7 +125,7 @@ def _is_in_boilerplate(prose: Prose, box: Box | None) -> bool:
     return box is not None
 
 
-def embedded_files(tree: LexborHTMLParser) -> list[AttachmentLink]:
+def _embedded_files(tree: LexborHTMLParser) -> list[AttachmentLink]:
     """The files that the page shows in a viewer."""
     links = []
     for node in tree.css(_EMBEDDED):

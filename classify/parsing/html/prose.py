@@ -19,6 +19,8 @@ _DATE_END = "0123456789)]日前"
 #: What text is worth after "related news" or the editor's credit, once `_SHORTEST_ARTICLE` of prose has gone by.
 _AFTERWORD = 0.3
 _SHORTEST_ARTICLE = 60
+#: A judgement: a page with less text than this may be only the frame around a file, or around a script's data.
+SHORT_TEXT = 200
 
 
 def is_link(line: Line) -> bool:

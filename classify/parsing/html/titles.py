@@ -32,17 +32,20 @@ def titled_line(layout: Layout, metadata: Metadata, anchor_text: str) -> int | N
     best_score = 4.9  # at least five shared letters, or fewer in a heading
     for number, line in enumerate(layout.lines):
         text = line.text
+        if not best_score / 4.5 < len(text) <= LONGEST_HEADLINE:  # a letter scores at most 1.5 × 3
+            continue
         middle = len(text) // 2
         if text[middle] not in alphabet and text[middle // 2] not in alphabet:
             continue  # two characters rule out most lines
-        if not best_score / 4.5 < len(text) <= LONGEST_HEADLINE:  # a letter scores at most 1.5 × 3
-            continue
         characters = set(text)
         if len(characters & alphabet) < len(characters) / 2:
             continue
         letters = letters_of(text)
+        shared = max([_overlap(letters, title) for title in titles], default=0)
+        if shared * 3 <= best_score:
+            continue
         heading = heading_weight(line)
-        score = max((_overlap(letters, title) for title in titles), default=0) * (1 + heading / 2)
+        score = shared * (1 + heading / 2)
         if is_link(line):
             score *= 0.4
         if score > best_score and _is_unseen(line):
