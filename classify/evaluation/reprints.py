@@ -48,8 +48,8 @@ def story_numbers(examples: Sequence[Example]) -> Indices:
 
 def rough_story_numbers(examples: Sequence[Example]) -> Indices:
     """Pages with the same longest sentence. That is quick, and finds enough of the reprints to calibrate on."""
-    texts = (example.document.text or example.document.headline for example in examples)
-    return _first_with_key([max(text.replace("\n", "。").split("。"), key=len) for text in texts])
+    texts = ("。".join(example.document.all_paragraphs) or example.document.headline for example in examples)
+    return _first_with_key([max(text.split("。"), key=len) for text in texts])
 
 
 def _first_with_key(keys: Sequence[Hashable]) -> Indices:

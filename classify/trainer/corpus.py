@@ -1,6 +1,7 @@
 """The training pages, with their terms counted once for every fold to pick its rows from."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -34,7 +35,11 @@ class Corpus:
         self.counts = features.count(documents)
         #: The number of distinct terms in each page.
         self.term_counts = np.diff(self.counts.indptr)
-        self.scripts = features.scripts(documents)
+
+    @cached_property
+    def scripts(self) -> Indices:
+        """Each page's writing system. The first fit to need it finds it, while the others go on."""
+        return self.features.scripts(self.documents)
 
     def batches(self, rows: Indices) -> Iterator[Batch]:
         for part in np.array_split(rows, len(rows) // _BATCH_PAGES + 1):
