@@ -2,6 +2,7 @@ import pytest
 
 from classify.example import Original
 from classify.parsing.encodings import decode, encoding_of, short_text_encoding
+from classify.parsing.originals import parse_original
 
 SIMPLIFIED, TRADITIONAL = "今天天气很好，适合出门。", "今天天氣很好，適合出門。"
 
@@ -28,6 +29,17 @@ def test_utf_8_labelled_as_gb2312_and_big_endian_utf_16():
 def test_a_cut_character_damages_only_itself(label, encoding):
     whole = (SIMPLIFIED * 5).encode(encoding)
     assert decode(Original(label.encode() + whole + whole[:1] + b"..." + whole)).count(SIMPLIFIED) == 10
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+def test_a_page_is_parsed_in_its_encoding(encoding):
+    assert parse_original(Original(f"<p>{SIMPLIFIED * 3}".encode(encoding))).paragraphs == [SIMPLIFIED * 3]
+
+
+def test_a_cut_character_in_a_utf_8_page_is_replaced():
+    whole = (SIMPLIFIED * 3).encode()
+    page = Original(b"<p class='" + whole[:2] + b"'>" + whole + whole[:2] + b"<b>" + whole, encoding="utf-8")
+    assert parse_original(page).paragraphs == [f"{SIMPLIFIED * 3}\ufffd{SIMPLIFIED * 3}"]
 
 
 def test_a_known_encoding_is_used_as_it_is():

@@ -64,6 +64,17 @@ def test_predict_explains_good_rows_and_reports_bad_ones(menlei, model_file, tmp
     assert result.returncode == 1 and "lost.html" in result.stderr
 
 
+def test_predict_reads_the_elements_that_the_recipe_needs(tmp_path):
+    rows = [{"label": row["label"], "xml": f"<doc><p>{row['text']}</p></doc>"} for row in table_rows(6)]
+    model = tmp_path / "model"
+    call("fit", write_table(tmp_path / "train.jsonl", rows), "-o", model, "--exclude-unit", "topic")
+    plain = rows[0]["xml"]
+    marked = plain.replace("</doc>", f"<topic>{table_rows(6)[-1]['text']}</topic></doc>")
+    output, _ = call("predict", model, write_table(tmp_path / "pages.jsonl", [{"xml": plain}, {"xml": marked}]))
+    first, second = map(json.loads, output.splitlines())
+    assert first["top"] == second["top"]
+
+
 def test_a_file_that_is_no_model_is_named(tmp_path):
     table = write_table(tmp_path / "new.jsonl", table_rows(1))
     with pytest.raises(MenleiError, match=r"new\.jsonl: This is not a Menlei model"):

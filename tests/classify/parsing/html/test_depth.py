@@ -15,6 +15,7 @@ PAST_A_LIMIT = {
     "items": "<li><dd>" * 20_000,
     "blocks that an end tag cannot close": "<a><div></a>" * 20_000,
     "formatting copied into each block": "<p>" + "".join(f"<b id={n}>" for n in range(3000)) + "<p>x" * 3000,
+    "formatting in capitals": "<p>" + "".join(f"<FONT id={n}>" for n in range(3000)) + "<p>x" * 3000,
     "attributes": "<p " + " ".join(f"a{n}" for n in range(50_000)) + ">",
 }
 LARGE = {
