@@ -16,6 +16,8 @@ _SERVERS = ("up", "demo")
 
 def main(argv: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if argv is None else argv
+    # Idle BLAS threads spin for 2 ** this many cycles. By default, loading NumPy costs each core a tenth of a second.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     if not arguments or arguments in (["-h"], ["--help"], ["help"]):
         print(overview())
     elif arguments == ["--version"]:
