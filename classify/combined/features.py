@@ -84,9 +84,9 @@ class CombinedFeatures(LightEstimator):
         counts = self.count(X)
         return self.matrix(counts, np.arange(counts.shape[0]))
 
-    def count(self, pages: Documents) -> Matrix:
-        """A sparse matrix of term counts. It depends on no label, so one serves every fold."""
-        return stack_rows(map_threads(self.count_batch, self.batches(pages)), WIDTH, np.uint8)
+    def count(self, pages: Documents, room: int = 0) -> Matrix:
+        """A sparse matrix of term counts. It depends on no label, so one serves every fold. See `stack_rows`."""
+        return stack_rows(map_threads(self.count_batch, self.batches(pages)), WIDTH, np.uint8, room)
 
     def fit_counts(self, counts: Matrix, rows: Indices, categories: Indices) -> Self:
         check_parameters(self)

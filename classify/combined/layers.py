@@ -63,6 +63,11 @@ def layer_texts(document: Document, tag_weights: bool) -> list[str]:
     return [f"{extra}\n{page}", page[:_OPENING], body[:_FIRST_WORDS], body[-_ENDING:], body[-_LAST_WORDS:]]
 
 
+def usual_most_terms(document: Document) -> int:
+    """A quick estimate: each character of the article may give a token and a pair."""
+    return 2 * min(sum(map(len, document.paragraphs)), _MOST_CHARACTERS)
+
+
 def find_terms(texts: Sequence[str], table: CodeTable, user_words: Sequence[str] | None) -> Terms:
     """`texts` are the layers of one page after another. They are cut into jieba words unless `user_words` is None."""
     joined = "\n".join(texts)

@@ -7,6 +7,7 @@ import numpy as np
 
 from classify.arrays import Indices
 from classify.combined.features import CombinedFeatures, Vectors
+from classify.combined.layers import usual_most_terms
 from classify.combined.sparse_rows import row_batches
 from classify.document import Document
 from classify.limits import MEGABYTE
@@ -32,7 +33,7 @@ class Corpus:
         _reuse_freed_memory()
         self.documents = documents
         self.features = features
-        self.counts = features.count(documents)
+        self.counts = features.count(documents, room=sum(map(usual_most_terms, documents)))
         #: The number of distinct terms in each page.
         self.term_counts = np.diff(self.counts.indptr)
 
