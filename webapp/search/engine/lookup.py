@@ -36,11 +36,12 @@ def pages_with(queries: Sequence[TokenQuery]) -> list[PageIds]:
         for place in tokens.searchsorted(query).tolist():
             has_token = np.zeros_like(found)
             for start, slots in zip(starts, lists, strict=False):
-                has_token[start:][slots[place]] = True
+                has_token[start:].put(slots[place], True)
             found = found & has_token
         return found
 
-    return [np.sort(every_id[has(query)])[::-1] for query in queries]
+    hits = (every_id.take(np.flatnonzero(has(query))) for query in queries)
+    return [np.sort(ids, kind="stable")[::-1] for ids in hits]  # this sort is quick on ids that are nearly in order
 
 
 def _arrays(query: TokenQuery) -> Iterator[Tokens]:
