@@ -46,9 +46,8 @@ def _pairs(characters: Tokens) -> Tokens:
 
 
 def _distinct(tokens: Tokens) -> Tokens:
-    """`np.unique`, in a fraction of its time on a page's tokens."""
-    tokens = np.sort(tokens)
-    return np.concatenate([tokens[:1], tokens[1:][tokens[1:] != tokens[:-1]]])
+    """Equal tokens must be neighbours. It takes a fraction of `np.unique`'s time."""
+    return np.concatenate([tokens[:1], tokens[1:].compress(tokens[1:] != tokens[:-1])])
 
 
 def scattered(tokens: Tokens) -> Tokens:
@@ -62,13 +61,14 @@ def in_tier(tokens: Tokens, tier: Tier) -> Tokens:
 
 
 def page_tokens(text: str) -> Tokens:
-    """In ascending order."""
+    """Each once."""
     characters = _characters(text)
     every = np.sort(np.concatenate([characters, _pairs(characters)]))
-    repeated = every[REPEATS - 1 :][every[REPEATS - 1 :] == every[: 1 - REPEATS]]
+    repeated = every[REPEATS - 1 :].compress(every[REPEATS - 1 :] == every[: 1 - REPEATS])
     headline = characters[: text.index("\n")]
     prominent = in_tier(np.concatenate([headline, _pairs(headline)]), Tier.HEADLINE)
-    return _distinct(np.concatenate([every, prominent, in_tier(repeated, Tier.REPEATED)]))
+    tiered = np.sort(np.concatenate([prominent, in_tier(repeated, Tier.REPEATED)]))
+    return _distinct(np.concatenate([every, tiered]))
 
 
 def term_tokens(term: str) -> Tokens:
