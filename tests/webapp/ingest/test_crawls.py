@@ -42,6 +42,17 @@ def test_own_lists_give_labels_and_two_channels_give_both(website, add_local_sou
     assert Page.objects.get(url__endswith="/2.html").versions.get().originals[0].body.decode() == article(2)
 
 
+def test_an_undated_article_is_stored_with_its_feeds_date(website, add_local_source, crawl):
+    entry = f"<link>{website.url}/a/1.html</link><pubDate>Mon, 02 Mar 2020 01:30:00 GMT</pubDate>"
+    website.pages["/feed"] = f"<rss version='2.0'><channel><item>{entry}</item></channel></rss>"
+    website.pages["/a/1.html"] = article(1, date="")
+    add_local_source(f"{website.url}/feed")
+    crawl()
+    page = Page.objects.get()
+    assert page.published.isoformat() == "2020-03-02T01:30:00+00:00"
+    assert page.versions.get().originals[0].published == page.published
+
+
 def test_a_second_crawl_stops_at_the_first_page_with_nothing_new(website, add_local_source, crawl):
     add_local_source(website.publish("/sports/", range(10, 50)))
     assert crawl().added == 40
