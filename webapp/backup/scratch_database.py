@@ -40,7 +40,8 @@ def _new_file() -> Iterator[None]:
     with locks.alone("restore"), replacing(path, private=True) as partial:
         # Nothing need survive a crash until the file is put in place.
         fast = "PRAGMA journal_mode=MEMORY; PRAGMA synchronous=OFF; PRAGMA cache_size=-64000; PRAGMA foreign_keys=OFF"
-        connection.settings_dict = settings | {"NAME": partial, "OPTIONS": {"init_command": fast}}
+        options = {"init_command": f"{settings['OPTIONS']['init_command']}; {fast}"}
+        connection.settings_dict = settings | {"NAME": partial, "OPTIONS": options}
         try:
             with transaction.atomic():
                 yield

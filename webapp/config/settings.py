@@ -122,8 +122,10 @@ else:
                 # Take the write lock at the start: a reader that turns writer would fail instead of waiting.
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 60,
-                # 32 MB of cache, and a log that shrinks back to 64 MB after a large write.
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000; PRAGMA journal_size_limit=67108864",
+                # A new file gets 8 kB pages, as an article's rows leave a quarter of a 4 kB page empty.
+                # There are 32 MB of cache, and the log shrinks back to 64 MB after a large write.
+                "init_command": "PRAGMA page_size=8192; PRAGMA journal_mode=WAL; "
+                "PRAGMA cache_size=-32000; PRAGMA journal_size_limit=67108864",
             },
         }
     }
