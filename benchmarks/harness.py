@@ -16,7 +16,7 @@ from pathlib import Path
 
 import psutil
 
-Command = Sequence[object]
+type Command = Sequence[object]
 MENLEI = [Path(sys.executable).with_name("menlei")]
 _SAMPLE_SECONDS = 0.1
 

@@ -11,7 +11,7 @@ from benchmarks.client import Client, percentile_95, serving
 from benchmarks.harness import MENLEI, Command, measure, module
 from classify.text.words import cut, is_content_word
 
-Settings = Mapping[str, object]
+type Settings = Mapping[str, object]
 QUERIES = 200
 SCAN = "An `icontains` scan, with no page"
 #: A scan takes about as long for any query, so a few of them do.

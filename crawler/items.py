@@ -11,7 +11,7 @@ from classify.example import Original
 from crawler.plan import FileLink, Link, Plan, Validators
 from crawler.reasons import Reason
 
-Prepare = Callable[[Document, Sequence[Original]], Any]
+type Prepare = Callable[[Document, Sequence[Original]], Any]
 
 
 @dataclass(slots=True)
@@ -73,4 +73,4 @@ class ReportItem:
     remark: Message | None = None
 
 
-Item = ArticleItem | BookmarkItem | LearntItem | ReportItem
+type Item = ArticleItem | BookmarkItem | LearntItem | ReportItem

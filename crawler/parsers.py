@@ -13,7 +13,7 @@ from classify.parsing.formats import DOCUMENT_FORMATS, FILE_FORMATS
 from crawler.articles import Fetched, Part, read_part
 from crawler.items import ArticleItem, Prepare
 
-Task = Callable[[], Any]
+type Task = Callable[[], Any]
 BATCH_SIZE = 24
 #: A judgement: a further worker is worth its memory once so many tasks wait for each of the present ones.
 BACKLOG = 8

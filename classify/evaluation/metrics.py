@@ -13,7 +13,7 @@ from classify.errors import TrainingError
 from classify.tree import Parents, lineage
 
 #: Not a `type` statement, which would give it a name of its own in the API's schema.
-Interval = tuple[float, float]
+type Interval = tuple[float, float]
 type PageLabels = Collection[str]
 
 #: The normal quantile of a two-sided 95% interval.

@@ -23,7 +23,7 @@ from classify.parsing.encodings import short_text_encoding
 from classify.parsing.formats import SUFFIXES
 
 #: Entries, a message in place of each one that cannot be read, notes, and the tables that were met.
-Found = Iterator[Entry | Message | FoundTable]
+type Found = Iterator[Entry | Message | FoundTable]
 
 _CLUTTER_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}
 _ASSETS = {".css", ".js", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".ico", ".woff", ".woff2", ".ttf", ".mp4"}

@@ -16,7 +16,7 @@ from classify.inputs.tabular.table_formats import TableFormat, table_format
 
 __all__ = ["Columns", "OnProblem", "Row", "Table", "located", "read_table"]
 
-OnProblem = Callable[[Message], None]
+type OnProblem = Callable[[Message], None]
 
 
 @dataclass(slots=True)

@@ -15,7 +15,7 @@ from subprocess import PIPE, Popen
 from typing import Any
 
 #: A result, or else an error.
-Outcome = tuple[Any, Exception | None]
+type Outcome = tuple[Any, Exception | None]
 
 
 class Worker:

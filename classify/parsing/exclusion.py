@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from classify.document import Document
 
 #: A line of some unit's text, and whether that unit is excluded.
-Piece = tuple[str, bool]
+type Piece = tuple[str, bool]
 
 
 @lru_cache(maxsize=2**14)

@@ -23,7 +23,7 @@ _MESSAGES = {
     500: "Menlei has a fault. The server's log has the details",
 }
 
-Handler = Callable[[HttpRequest], HttpResponseBase]
+type Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
 def api_middleware(get_response: Handler) -> Handler:

@@ -25,7 +25,7 @@ MANIFEST = "manifest.json"
 MARK = "menlei-backup"
 #: Rows held at once. A judgement: enough to compress well, in little memory.
 CHUNK_BYTES = 4 * 2**20
-Row = Sequence[Any]
+type Row = Sequence[Any]
 
 
 @dataclass

@@ -10,7 +10,7 @@ from classify.errors import InputError
 from webapp.core.database import select_rows
 
 #: An app's label, and a migration's name.
-Migration = tuple[str, str]
+type Migration = tuple[str, str]
 
 
 def known_migrations() -> set[Migration]:

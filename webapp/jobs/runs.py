@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 #: How often progress is saved and cancellation is looked for, so that a cancelled job ends within a second.
 REPORT_SECONDS = 0.7
 #: Is told the fraction done and the present step.
-Observer = Callable[[float, Message], None]
+type Observer = Callable[[float, Message], None]
 
 
 class Run:
@@ -51,7 +51,7 @@ class Run:
 
 
 #: Does a job's work, and returns a summary of it.
-Handler = Callable[[Run], Message]
+type Handler = Callable[[Run], Message]
 
 
 class ProgressReporter:

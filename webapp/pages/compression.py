@@ -10,7 +10,7 @@ from classify.document import Document
 from classify.example import AttachedAs, Original
 from webapp.core.text import storable
 
-Packed = bytes | memoryview
+type Packed = bytes | memoryview
 
 
 def pack_document(document: Document) -> bytes:

@@ -19,11 +19,11 @@ from classify.limits import MAX_DOCUMENT_BYTES, MEGABYTE, check_size
 from classify.parsing.encodings import SHORT_BYTES, table_encoding
 
 #: A row's line number and its cells.
-Cells = tuple[int, list[Any]]
+type Cells = tuple[int, list[Any]]
 #: How much a row looks like the header.
-HeaderScore = Callable[[list[str]], int]
+type HeaderScore = Callable[[list[str]], int]
 #: Takes the line and the problem of a bad row.
-OnBadRow = Callable[[int, Message], None]
+type OnBadRow = Callable[[int, Message], None]
 
 #: This and the limit on broken rows are judgements that docs/inputs.md states.
 ROWS_ABOVE_HEADER = 30

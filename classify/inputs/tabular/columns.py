@@ -7,8 +7,8 @@ from unicodedata import normalize
 from classify.errors import InputError, Message
 
 #: Each role with its column's position. Where a role has several, the best comes last.
-Roles = list[tuple[str, int]]
-OnNote = Callable[[Message], None]
+type Roles = list[tuple[str, int]]
+type OnNote = Callable[[Message], None]
 #: A judgement: a longer cell is no heading, unless a remark in brackets makes it so long.
 LONGEST_HEADING = 50
 

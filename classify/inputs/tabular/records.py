@@ -16,7 +16,7 @@ from classify.inputs.tabular.json_tables import tables_in
 from classify.limits import check_size
 
 #: Each record with its line number, or with its position in an array.
-Records = Iterator[tuple[int, Any]]
+type Records = Iterator[tuple[int, Any]]
 
 _BETWEEN_OBJECTS = re.compile(r"^\}\s*\n\{", re.MULTILINE)
 _FASTTEXT_LABEL = re.compile(r"__label__([^\s,]+)(?:\s*,(?=\s))?")

@@ -7,7 +7,7 @@ from collections import defaultdict
 from lxml import etree
 
 #: The row and column of the first cell and of the last, from 0.
-CellRange = tuple[tuple[int, int], tuple[int, int]]
+type CellRange = tuple[tuple[int, int], tuple[int, int]]
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 

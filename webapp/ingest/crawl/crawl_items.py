@@ -18,8 +18,8 @@ from webapp.sources.crawl.summary import CrawlSummary, save_counts
 from webapp.sources.models import Source
 from webapp.training.active import active_model
 
-Batch = Sequence[tuple[CrawlSummary, Item]]
-Articles = Sequence[tuple[CrawlSummary, ArticleItem]]
+type Batch = Sequence[tuple[CrawlSummary, Item]]
+type Articles = Sequence[tuple[CrawlSummary, ArticleItem]]
 
 
 def write_items(batch: Batch) -> None:

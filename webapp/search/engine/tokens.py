@@ -16,7 +16,7 @@ from classify.text.folding import code_points
 from webapp.pages.compression import Packed, unpack_document
 from webapp.search.language.spellings import normalize_text
 
-Tokens = NDArray[np.uint32]
+type Tokens = NDArray[np.uint32]
 #: A token that a page has this often is put in the tier `REPEATED`.
 REPEATS = 3
 #: More of a long term's tokens would cost more to look up than they narrow the pages down.

@@ -27,7 +27,7 @@ class Not:
     part: Expression
 
 
-Expression = Term | And | Or | Not
+type Expression = Term | And | Or | Not
 
 
 def holds(expression: Expression, searchable: str) -> bool:
