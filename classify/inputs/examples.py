@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from classify.errors import InputError, Message, message
+from classify.errors import InputError, Message, located, message
 from classify.example import Example
 from classify.inputs.choices import Choices
 from classify.inputs.entries import Entry, as_note, parse_entry, row_entry
@@ -13,7 +13,7 @@ from classify.inputs.labels import LabelSpellings
 from classify.inputs.packed import DAMAGE
 from classify.inputs.parsed_entries import as_it_is, parse_entries
 from classify.inputs.paths import File, Found, file_entries, path_entries
-from classify.inputs.tables import OnProblem, Row, ignore, located, read_table
+from classify.inputs.tables import OnProblem, Row, ignore, read_table
 from classify.inputs.tabular.article_columns import COLUMNS
 from classify.limits import within_row_limit
 

@@ -9,13 +9,12 @@ from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, cast
 
-from classify.errors import InputError, Message, message
+from classify.errors import InputError, Message, located, message
 from classify.inputs.choices import Choices
 from classify.inputs.entries import Entry, Note, as_note, read_original, unreadable
 from classify.inputs.labels import cell_labels
 from classify.inputs.packed import DAMAGE, Gunzipped, open_zip, zip_members
 from classify.inputs.table_entries import FoundTable, table_entries
-from classify.inputs.tables import located
 from classify.inputs.tabular.article_columns import COLUMNS
 from classify.inputs.tabular.data_sheets import could_be_category
 from classify.inputs.tabular.table_formats import TABLE_SUFFIXES, WORKBOOK_SUFFIXES, table_format

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from classify.errors import InputError, Message, message
+from classify.errors import InputError, Message, located, message
 from classify.inputs.choices import Choices
 from classify.inputs.entries import Entry, Note, as_note, row_entry
 from classify.inputs.labels import cell_labels
-from classify.inputs.tables import OnProblem, Row, choose_sheets, located, open_grids, sheet_name, sheet_rows
+from classify.inputs.tables import OnProblem, Row, choose_sheets, open_grids, sheet_name, sheet_rows
 from classify.inputs.tabular.article_columns import COLUMNS
 from classify.inputs.tabular.columns import Roles, listed
 from classify.inputs.tabular.data_sheets import names_are_labels

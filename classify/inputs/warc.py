@@ -11,9 +11,8 @@ from warcio.archiveiterator import WARCIterator
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.statusandheaders import StatusAndHeadersParserException
 
-from classify.errors import InputError, Message, message
+from classify.errors import InputError, Message, located, message
 from classify.inputs.entries import Entry, read_original
-from classify.inputs.tables import located
 from classify.limits import MAX_FILE_BYTES, check_size
 
 _PAGE_TYPES = ("text/html", "application/xhtml", "text/xml", "application/xml", "text/plain", "application/pdf")

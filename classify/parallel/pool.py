@@ -43,6 +43,8 @@ class Pool:
                 worker = self._idle.pop()
                 if worker.is_alive:
                     return worker
+                worker.end()
+                self._workers.remove(worker)
             self._workers.append(Worker(_SETTINGS))
             return self._workers[-1]
 

@@ -146,6 +146,9 @@ def _as_crawl_error(error: Exception, url: str) -> CrawlError:
     """A fault of Menlei's on one strange page must not end the crawls of all the other sites."""
     if isinstance(error, CrawlError):
         return error
+    if isinstance(error, ChildProcessError):
+        logger.error("Could not read %s: %s", url, error)
+        return CrawlError(Reason.FAILED, message("The process that read the page ended, perhaps for lack of memory"))
     logger.error("Could not read %s", url, exc_info=error)
     return CrawlError(Reason.FAILED, message("Unexpected error: {cause}", cause=type(error).__name__))
 

@@ -42,7 +42,7 @@ def restore(path: Path, overwrite: bool, progress: Observer) -> Manifest:
             _load(reader, progress)
             _migrate(graph.leaf_nodes())
             _index(progress)
-            repair_after_upgrade(reader.manifest.migrations)
+            repair_after_upgrade()
     return reader.manifest
 
 

@@ -9,6 +9,7 @@ from django.utils import translation
 from webapp.console.base import MenleiCommand
 from webapp.console.progress import progress_bar
 from webapp.core.schema import applied_migrations, known_migrations
+from webapp.ingest.models import PendingRepair
 from webapp.jobs.models import Job, Kind
 
 if TYPE_CHECKING:
@@ -20,15 +21,14 @@ WAIT_SECONDS = 3600
 
 def ensure_database() -> None:
     """Create or upgrade the tables, so that no command has a set-up step."""
-    applied = applied_migrations()
-    if applied == known_migrations():
+    if applied_migrations() == known_migrations() and not PendingRepair.objects.exists():
         return
     from webapp.ingest.upkeep.repairs import repair_after_upgrade
     from webapp.jobs import locks
 
     with locks.hold("migrate", wait=WAIT_SECONDS):
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-        repair_after_upgrade(applied)
+        repair_after_upgrade()
 
 
 class ArchiveCommand(MenleiCommand):

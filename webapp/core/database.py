@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from django.db import connection, connections, transaction
-from django.db.models import DateTimeField, JSONField, Model, QuerySet
+from django.db.models import CharField, DateTimeField, Field, JSONField, Model, QuerySet
 from django.db.models.expressions import RawSQL
 
 from classify.parallel.batches import batched
@@ -97,7 +97,7 @@ def insert_dicts(model: type[Model], rows: Sequence[dict[str, Any]]) -> None:
 
 
 def update_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """`bulk_update` without its CASE for every cell. Each row is the new values, then the primary key."""
+    """`bulk_update` without its CASE for every cell. Each row is the new values, then a distinct primary key."""
     table = quote(model._meta.db_table)
     key = quote(model._meta.pk.attname)
     rows = _adapted(model, columns, rows)
@@ -106,13 +106,18 @@ def update_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Seque
         execute_many(f"UPDATE {table} SET {changes} WHERE {key} = %s", rows)
         return
     # PostgreSQL takes longer to plan a statement for one row than to run it.
-    types = {field.attname: field.cast_db_type(connection) for field in model._meta.concrete_fields}
+    types = {field.attname: _cast_type(field) for field in model._meta.concrete_fields}
     changes = ", ".join(f"{quote(column)} = new.column{at}::{types[column]}" for at, column in enumerate(columns, 1))
     slots = f"({', '.join(['%s'] * (len(columns) + 1))})"
     for batch in batched(rows, 500):
         listed = f"(VALUES {', '.join([slots] * len(batch))}) new"
         statement = f"UPDATE {table} SET {changes} FROM {listed} WHERE {key} = new.column{len(columns) + 1}"
         execute(statement, *chain.from_iterable(batch))
+
+
+def _cast_type(field: Field[Any, Any]) -> str | None:
+    """A cast to `varchar(n)` would cut a text that is too long, where storing it is refused."""
+    return "text" if isinstance(field, CharField) else field.cast_db_type(connection)
 
 
 def quote(name: str) -> str:

@@ -14,3 +14,7 @@ class StagedUpload(models.Model):
     #: The last import that was started from it.
     job = models.ForeignKey("jobs.Job", models.SET_NULL, null=True)
     data = models.BinaryField()
+
+
+class PendingRepair(models.Model):
+    """A migration adds one for a repair that needs today's tables. It stays until that is done, even after a kill."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import IO, TYPE_CHECKING, Any
 
-from classify.errors import InputError
+from classify.errors import InputError, located
 from classify.parameters import parse_boolean
 from webapp.core.database import writing
 from webapp.core.spreadsheet import csv_lines
@@ -77,7 +77,7 @@ def import_sources(name: str, stream: IO[bytes], *, on_problem: OnProblem, on_no
 
     `on_note` is told which columns and sheets were ignored.
     """
-    from classify.inputs.tables import Columns, located, read_table
+    from classify.inputs.tables import Columns, read_table
 
     headings = Columns({column: others.split() for column, others in _COLUMNS.items()}, needed=["url"])
     imported = ImportCounts()

@@ -5,16 +5,21 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
+from classify.document import Document
 from webapp.accounts.models import User
 from webapp.backup.restore import _migrate
 from webapp.backup.tables import kept_models, own_tables
+from webapp.console.archive import ensure_database
 from webapp.core.database import execute
+from webapp.ingest.models import PendingRepair
 from webapp.pages.categories import category_named
+from webapp.pages.compression import pack_document
 from webapp.pages.labels import undo
 from webapp.pages.models import Category, Page, Placement
 from webapp.pages.precedence import apply_precedence
+from webapp.search.results import Search
 
-RELEASED = [("pages", "0002_initial"), ("sources", "0001_initial")]
+RELEASED = [("pages", "0002_initial"), ("search", "0002_tokens"), ("sources", "0001_initial")]
 
 
 def fill_as_released():
@@ -52,13 +57,28 @@ def state(key):
     return list(map(str, page.categories)), page.category_from
 
 
-@pytest.mark.django_db(transaction=True)
-def test_every_decision_undo_step_and_source_label_is_kept():
+@pytest.fixture
+def released_tables(transactional_db):
     cascade = " CASCADE" if connection.vendor == "postgresql" else ""
     with connection.constraint_checks_disabled():
         for table in own_tables():
             execute(f"DROP TABLE {table}{cascade}")
     _migrate(RELEASED)
+
+
+def test_an_upgrade_indexes_the_pages_and_leaves_its_repair_to_the_next_start(released_tables):
+    old = kept_models(RELEASED)
+    page = old["pages_page"].objects.create(key="a", fetched_at=timezone.now(), date=timezone.now())
+    packed = pack_document(Document.from_text("保护⻓ 江。"))
+    old["pages_content"].objects.create(page=page, signature=b"", packed=packed)
+    execute("INSERT INTO search_entry (page_id, text) VALUES (%s, %s)", page.pk, "\n保护⻓ 江。")
+    _migrate(MigrationLoader(None).graph.leaf_nodes())  # as if it were killed after that
+    assert (Search("长江").ids(), PendingRepair.objects.count()) == ([page.pk], 1)
+    ensure_database()
+    assert not PendingRepair.objects.exists()
+
+
+def test_every_decision_undo_step_and_source_label_is_kept(released_tables):
     last_id = fill_as_released()
     _migrate(MigrationLoader(None).graph.leaf_nodes())
 

@@ -2,13 +2,16 @@ import random
 
 import numpy as np
 import pytest
+from django.core.management import call_command
 from django.db import DatabaseError
 
+from tests.support.archive import add
 from webapp.search.engine import lookup, segments
 from webapp.search.engine.lookup import pages_with
 from webapp.search.engine.postings import MOST_SLOTS
 from webapp.search.engine.segments import add_pages, remove_pages
 from webapp.search.models import Bucket, Segment
+from webapp.search.results import Search
 
 pytestmark = pytest.mark.django_db
 
@@ -74,8 +77,12 @@ def test_a_search_misses_nothing_when_segments_are_merged_while_it_reads(monkeyp
     assert (found(tokens(7)), Segment.objects.count()) == ([4, 3, 2, 1], 1)
 
 
-def test_a_missing_bucket_is_an_error_and_not_a_shorter_list():
-    add_pages({1: tokens(7)})
-    Bucket.objects.all().delete()
-    with pytest.raises(DatabaseError, match="damaged"):
-        found(tokens(7))
+def test_a_missing_bucket_is_an_error_until_rebuild_puts_it_back():
+    pages = [add(f"长江的第{number}条消息") for number in range(3)]
+    Bucket.objects.filter(pk=Segment.objects.first().first_bucket).delete()
+    with pytest.raises(DatabaseError, match="menlei rebuild"):
+        Search("长江").count()
+    with pytest.raises(DatabaseError, match="menlei rebuild"):  # the fourth is merged with the others
+        add("长江的又一条消息")
+    call_command("rebuild")
+    assert sorted(Search("长江").ids()) == [page.pk for page in pages]

@@ -1,21 +1,17 @@
 import random
 import re
 from datetime import date, datetime, timedelta
-from importlib import import_module
 
 import pytest
-from django.apps import apps
 
 from classify.parsing.dates import BEIJING
 from tests.support.archive import add, page_item
 from webapp.ingest.archive import store
 from webapp.pages.categories import category_named
 from webapp.search import results
-from webapp.search.engine.index import index_pages
 from webapp.search.engine.matches import UNCATEGORIZED, Filters
-from webapp.search.engine.tokens import Searchable
 from webapp.search.highlights import highlight, snippet
-from webapp.search.models import Entry, Segment
+from webapp.search.models import Entry
 from webapp.search.results import Search
 
 #: Each spelling beside what it should match, written out so that the scan owes nothing to the product's folding.
@@ -109,16 +105,6 @@ def test_a_stray_space_is_passed_over_but_not_the_end_of_a_paragraph(db):
     add("他是一家之长\n江水很深。")
     assert Search("长江")[0:9] == Search("第40号")[0:9] == Search('"保护 长江"')[0:9] == [spaced]
     assert highlight("保护长　江", ["长江"]) == "保护<mark>长　江</mark>"
-
-
-def test_an_upgrade_reindexes_the_pages(db):
-    page = add("保护⻓ 江。", "通知")
-    index_pages({page.pk: Searchable.of("通知\n保护⻓ 江。")})
-    assert Search("长江").count() == 0
-    Segment.objects.all().delete()
-    import_module("webapp.search.migrations.0003_reindex").fold_again(apps, None)
-    import_module("webapp.search.migrations.0004_segments").index_entries(apps, None)
-    assert Search("长江")[0:9] == [page]
 
 
 def test_the_end_of_a_very_long_page_is_found(db):

@@ -6,9 +6,9 @@ from typing import IO
 
 from django.utils import timezone
 
-from classify.errors import InputError, message
+from classify.errors import InputError, located, message
 from classify.inputs.labels import cell_labels, clean_name, row_labels
-from classify.inputs.tables import Columns, OnProblem, Row, located, read_table
+from classify.inputs.tables import Columns, OnProblem, Row, read_table
 from classify.parallel.batches import batched
 from webapp.core.database import writing
 from webapp.ingest.importer.export_rows import ExportRow

@@ -4,7 +4,7 @@ from classify.errors import Message, message
 from classify.limits import MEGABYTE
 from classify.parallel.batches import batched
 from classify.parallel.processes import map_batches
-from webapp.core.database import id_batches
+from webapp.core.database import id_batches, writing
 from webapp.ingest.contents import replace_contents
 from webapp.ingest.parsed_pages import ParsedPage, parse_again
 from webapp.ingest.upkeep.repairs import repair_notices
@@ -15,6 +15,7 @@ from webapp.jobs.shards import own_share
 from webapp.pages.compression import PackedOriginals
 from webapp.pages.contents import batches_by_size, latest_versions
 from webapp.pages.models import Page
+from webapp.search.engine.index import repair_index
 from webapp.sources.models import Source
 from webapp.training.active import active_model
 from webapp.training.guesses import file_pages
@@ -35,6 +36,8 @@ def rebuild(run: Run) -> Message:
     total = pages.count()
     counts = {"pages": 0, "changed": 0, "unreadable": 0}
     if "ids" not in run.job.arguments:  # the other shares leave this to the first
+        with writing():
+            repair_index()
         counts["changed"] = sum(map(reparse_source, Source.objects.filter(reparse_due=True))) + repair_notices()
     version_ids: dict[int, int] = {}
 

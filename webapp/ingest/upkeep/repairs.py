@@ -1,6 +1,6 @@
 """Mending archives in which an earlier release took a notice for an article."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 from django.db.models import Count
 from django.utils import timezone
@@ -12,20 +12,20 @@ from classify.errors import InputError
 from classify.parallel.batches import batched
 from webapp.core.database import writing
 from webapp.ingest.contents import update_listings, write_contents
+from webapp.ingest.models import PendingRepair
 from webapp.ingest.parsed_pages import ParsedPage
 from webapp.pages.contents import documents
 from webapp.pages.models import Page, Version
 from webapp.sources.models import Visit
 
-#: Archives from before this migration may hold notices.
-_MIGRATION = ("pages", "0006_removed_pages_and_separate_events")
 _BATCH_SIZE = 500
 
 
-def repair_after_upgrade(former_migrations: Collection[tuple[str, str]]) -> None:
+def repair_after_upgrade() -> None:
     """It needs today's tables and index, so it cannot be a migration itself."""
-    if former_migrations and _MIGRATION not in former_migrations:
+    if PendingRepair.objects.exists():
         repair_notices()
+        PendingRepair.objects.all().delete()
 
 
 def repair_notices() -> int:

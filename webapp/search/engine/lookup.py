@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 
 import numpy as np
-from django.db import DatabaseError
 from numpy.typing import NDArray
 
 from webapp.core.database import select_rows
 from webapp.search.engine.postings import Postings, Slots, bucket_numbers
+from webapp.search.engine.segments import damage_error
 from webapp.search.engine.tokens import Tokens, scattered
 from webapp.search.models import PageIds, Segment
 
@@ -62,7 +62,7 @@ def _read(keys: Tokens) -> tuple[list[Segment], list[list[Slots]]]:
         # Another process merged some of them after they were listed.
         listed, segments = segments, list(Segment.objects.all())
         if segments == listed:
-            raise DatabaseError("the search index is damaged; `menlei backup` and `menlei restore` build it again")
+            raise damage_error()
 
 
 def _buckets(segments: list[Segment], keys: Tokens) -> list[Postings] | None:

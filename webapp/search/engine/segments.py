@@ -8,12 +8,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
+from django.db import DatabaseError
+from django.db.models import QuerySet
 
 from classify.parallel.batches import batched
-from webapp.core.database import execute, load_rows, select_rows
+from webapp.core.database import load_rows, select_rows
 from webapp.search.engine.postings import MOST_SLOTS, Postings, merged
 from webapp.search.engine.tokens import Tokens
-from webapp.search.models import Segment
+from webapp.search.models import Bucket, Segment
 
 #: A bucket is one row, and all that is read to look a token up in a segment. It holds about this many postings.
 _BUCKET_POSTINGS = 2048
@@ -47,6 +49,20 @@ def remove_pages(page_ids: Collection[int]) -> None:
                 _merge([segment])
 
 
+def damage_error() -> DatabaseError:
+    return DatabaseError("part of the search index is missing; `menlei rebuild` puts it back")
+
+
+def drop_damaged_segments() -> list[int]:
+    """Those that lack a bucket. Returns their pages' ids."""
+    page_ids = []
+    for segment in Segment.objects.all():
+        if _buckets_of(segment).count() < 2**segment.bits:
+            page_ids += filter(None, segment.page_ids.tolist())
+            _drop(segment)
+    return page_ids
+
+
 def _segments_to_merge() -> list[Segment]:
     """Enough of one size, if there are. Those of the largest size stay as they are."""
     by_level = defaultdict(list)
@@ -70,8 +86,17 @@ def _merge(segments: Sequence[Segment]) -> None:
         parts = (merged([_read(segment, part, count) for segment in segments], kept) for part in range(count))
         _write(kept_ids, size, parts, count)
     for segment in segments:
-        execute("DELETE FROM search_bucket WHERE id >= %s AND id < %s", *_id_range(segment, 0, 1))
-    Segment.objects.filter(pk__in=[segment.pk for segment in segments]).delete()
+        _drop(segment)
+
+
+def _buckets_of(segment: Segment) -> QuerySet[Bucket]:
+    first, end = _id_range(segment, 0, 1)
+    return Bucket.objects.filter(pk__gte=first, pk__lt=end)
+
+
+def _drop(segment: Segment) -> None:
+    _buckets_of(segment).delete()
+    segment.delete()
 
 
 def _bits_for(postings: int) -> int:
@@ -91,7 +116,10 @@ def _id_range(segment: Segment, part: int, count: int) -> tuple[int, int]:
 
 def _read(segment: Segment, part: int, count: int) -> Postings:
     query = "SELECT keys, counts, slots FROM search_bucket WHERE id >= %s AND id < %s ORDER BY id"
-    return Postings.of_buckets(select_rows(query, *_id_range(segment, part, count)))
+    rows = select_rows(query, *_id_range(segment, part, count))
+    if len(rows) < len(_numbers(segment, part, count)):
+        raise damage_error()
+    return Postings.of_buckets(rows)
 
 
 def _write(page_ids: list[int], postings: int, parts: Iterable[Postings], count: int) -> None:

@@ -9,18 +9,13 @@ def keep_buckets_uncompressed(apps: Any, editor: Any) -> None:
         editor.execute(f"ALTER TABLE search_bucket {columns}, SET (toast_tuple_target = 8160)")
 
 
-def index_entries(apps: Any, editor: Any) -> None:
+def fill_segments(apps: Any, editor: Any) -> None:
     """A restore has no entries yet, and indexes its pages afterwards."""
-    entries = apps.get_model("search", "Entry").objects
-    if not entries.exists():
-        return
-    from webapp.core.database import id_batches, id_list
-    from webapp.search.engine.segments import add_pages
-    from webapp.search.engine.tokens import page_tokens
+    page_ids = list(apps.get_model("search", "Entry").objects.values_list("pk", flat=True))
+    if page_ids:
+        from webapp.search.engine.index import index_entries
 
-    for ids in id_batches(entries.all(), 500):
-        texts = entries.filter(pk__in=id_list(ids)).order_by("pk").values_list("pk", "text").iterator(100)
-        add_pages({page_id: page_tokens(text) for page_id, text in texts})
+        index_entries(page_ids)
 
 
 class Migration(migrations.Migration):
@@ -48,5 +43,5 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.RunPython(keep_buckets_uncompressed),
-        migrations.RunPython(index_entries),
+        migrations.RunPython(fill_segments),
     ]
