@@ -22,8 +22,8 @@ from crawler.plan import Plan
 from crawler.sink import Sink
 from crawler.spiders.sources import SourcesSpider
 
-#: A cancelled spider needs a second, for its waiting requests to wake.
-_STOP_SECONDS = 5
+#: A cancelled spider needs a second, for its waiting requests to wake. Scrapy may wait on for one that it dropped.
+_STOP_SECONDS = 2
 _starting = threading.Lock()
 
 

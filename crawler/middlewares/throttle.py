@@ -7,6 +7,7 @@ nor a deadline.
 import asyncio
 import time
 from collections import defaultdict
+from contextlib import suppress
 from typing import Self
 
 from scrapy import Request
@@ -82,9 +83,11 @@ class ThrottleMiddleware:
             if not self._crawler.crawling:  # or a stopping crawler would wait for this request
                 session.plan.cancelled = True
             careful = session.plan.delay or host.crawl_delay or host.failures
-            if len(gate.under_way) >= (1 if careful else self._most_at_once):
+            # A stopping crawler drops its downloads without telling this middleware.
+            if len(gate.under_way) >= (1 if careful else self._most_at_once) and not session.plan.cancelled:
                 gate.one_ended.clear()
-                await gate.one_ended.wait()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(gate.one_ended.wait(), _POLL_SECONDS)
                 continue
             wait = _seconds_to_wait(host, session)
             if wait <= 0:
