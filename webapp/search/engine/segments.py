@@ -55,7 +55,7 @@ def damage_error() -> DatabaseError:
 
 def drop_damaged_segments() -> list[int]:
     """Those that lack a bucket. Returns their pages' ids."""
-    page_ids = []
+    page_ids: list[int] = []
     for segment in Segment.objects.all():
         if _buckets_of(segment).count() < 2**segment.bits:
             page_ids += filter(None, segment.page_ids.tolist())
