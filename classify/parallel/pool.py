@@ -4,6 +4,8 @@ joblib's pool does not serve: its workers outlive a killed parent, each imports 
 goes on reading its input while the caller is not taking results.
 """
 
+import os
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,6 +14,13 @@ from classify.parallel.worker import Worker
 
 #: Without the padding, glibc gives each page's memory back to the system and then asks for it again.
 _SETTINGS = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_TOP_PAD_": str(32 << 20)}
+_NICER_BY = 10
+
+
+def _give_way(worker: Worker) -> None:
+    """The parent feeds every worker and stores their results, so it should never wait for a core."""
+    if sys.platform != "win32":
+        os.setpriority(os.PRIO_PROCESS, worker.process.pid, os.nice(0) + _NICER_BY)
 
 
 class Pool:
@@ -45,8 +54,10 @@ class Pool:
                     return worker
                 worker.end()
                 self._workers.remove(worker)
-            self._workers.append(Worker(_SETTINGS))
-            return self._workers[-1]
+            worker = Worker(_SETTINGS)
+            self._workers.append(worker)
+            _give_way(worker)
+            return worker
 
     def close(self) -> None:
         """End the workers, and drop the tasks that are left."""
