@@ -14,7 +14,8 @@ from classify.parallel.worker import Worker
 
 #: Without the padding, glibc gives each page's memory back to the system and then asks for it again.
 _SETTINGS = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_TOP_PAD_": str(32 << 20)}
-_NICER_BY = 10
+#: A worker then weighs under half as much as its parent. Far more would starve it on a busy machine.
+_NICER_BY = 4
 
 
 def _give_way(worker: Worker) -> None:
