@@ -3,13 +3,11 @@
 import math
 from collections import Counter, defaultdict
 
-from django.db.models import Max
-
 from classify.document import Document
 from classify.text.words import cut_folded, is_content_word
 from webapp.pages.models import Page
 from webapp.search.engine.lookup import pages_with
-from webapp.search.engine.tokens import term_tokens
+from webapp.search.engine.tokens import NO_TOKENS, term_tokens
 from webapp.search.language.spellings import normalize_text
 from webapp.search.models import Entry
 
@@ -32,12 +30,12 @@ def similar_pages(page: Page, document: Document) -> list[Page]:
     words = sorted(counts, key=lambda word: counts[word] * min(len(word), 4), reverse=True)[:_WORDS]
     if not words:
         return []
-    last_id = Page.objects.aggregate(last=Max("pk", default=0))["last"]
+    # Tokens alone decide, so a page may have only a word's parts.
+    every_page, *pages_by_word = pages_with([NO_TOKENS, *map(term_tokens, words)])
     weights = {}
     votes: dict[int, float] = defaultdict(float)
-    # Tokens alone decide, so a page may have only a word's parts.
-    for word, ids in zip(words, pages_with([term_tokens(word) for word in words]), strict=True):
-        rarity = math.log(1 + last_id / max(len(ids), 1))
+    for word, ids in zip(words, pages_by_word, strict=True):
+        rarity = math.log(1 + len(every_page) / max(len(ids), 1))
         weights[word] = (1 + math.log(counts[word])) * rarity**2
         for page_id in ids[:_PAGES_A_WORD].tolist():
             votes[page_id] += weights[word]

@@ -56,6 +56,7 @@ def article(request: HttpRequest, page_id: int) -> HttpResponse:
     probabilities = {guess.category_id: guess.probability for guess in guesses}
     placements = {place.category_id: place for place in page.placements.all()}
     corrections = page.corrections.select_related("user").order_by("-pk")[:LISTED]
+    versions = list(page.versions.only("page", "parts", "fetched_at").order_by("-pk")[:LISTED])
     document = page.content.document
     explained = page.categories or [guess.category for guess in guesses if guess.best]
     explanations = []
@@ -67,14 +68,14 @@ def article(request: HttpRequest, page_id: int) -> HttpResponse:
         "document": document,
         "headline": highlight(page.title, terms),
         "paragraphs": [highlight(paragraph, terms) for paragraph in document.paragraphs],
-        "files": listed_files(page.versions.only("page", "parts").latest("pk"), document, terms),
+        "files": listed_files(versions[0], document, terms),
         "explanations": explanations,
         "placements": [(placements[own.pk], probabilities.get(own.pk)) for own in page.categories],
         "removed": any(label.origin == Origin.PERSON and not label.applies for label in labels),
         "claims": page.claims.filter(category__isnull=False).select_related("source", "category"),
         "corrections": [(step, [tree.by_id[pk] for pk in step.categories]) for step in corrections],
         "guesses": guesses,
-        "versions": page.versions.only("page", "fetched_at").order_by("-pk")[:LISTED],
+        "versions": versions,
         "reprints": Page.objects.filter(story=page.story).exclude(pk=page.pk).order_by("pk")[:LISTED],
         "similar": similar_pages(page, document),
         "categories": tree,

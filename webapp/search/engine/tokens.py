@@ -17,6 +17,8 @@ from webapp.pages.compression import Packed, unpack_document
 from webapp.search.language.spellings import normalize_text
 
 type Tokens = NDArray[np.uint32]
+#: Every page has all of these.
+NO_TOKENS = np.zeros(0, np.uint32)
 #: A token that a page has this often is put in the tier `REPEATED`.
 REPEATS = 3
 #: More of a long term's tokens would cost more to look up than they narrow the pages down.
