@@ -1,7 +1,7 @@
 """Putting jobs in the queue and taking them out."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sized
 from datetime import timedelta
 from typing import Any
 
@@ -46,16 +46,21 @@ def enqueue(
     return job
 
 
-def crawls_to_claim(running_here: int, room: int) -> list[Job]:
-    """A crawl process's even share of the queued crawls, and any that the other processes have left waiting."""
+def crawls_to_claim(running_here: Sized, room: int) -> Iterator[Job]:
+    """A crawl process's even share of the queued crawls, and any that the other processes have left waiting.
+
+    Claim each before taking the next, so that one which another process has just won does not use up the share.
+    """
     crawls = Job.objects.filter(kind=Kind.CRAWL, foreground=False)
     # Those that a person asked for come first.
     queued = list(crawls.startable().order_by(F("requested_by").asc(nulls_last=True), "pk")[:room])
     if not queued:
-        return []
+        return
     share = math.ceil(crawls.unfinished().count() / max(heartbeats.crawl_slots(), 1))
     left_waiting = timezone.now() - _LEFT_TO_OTHERS
-    return [job for number, job in enumerate(queued, running_here) if number < share or job.created_at < left_waiting]
+    for job in queued:
+        if len(running_here) < share or job.created_at < left_waiting:
+            yield job
 
 
 def crawls_to_join(sites: Collection[str]) -> list[Job]:

@@ -4,7 +4,7 @@ import os
 import threading
 from contextlib import ExitStack
 from functools import partial
-from itertools import pairwise
+from itertools import islice, pairwise
 from unittest.mock import Mock
 
 import pytest
@@ -100,9 +100,16 @@ def test_a_process_takes_its_share_of_the_sites(transactional_db):
     for slot in ("crawl:a", "crawl:b"):
         heartbeats.record(slot)
     Job.objects.bulk_create(Job(kind=Kind.CRAWL, subject=f"{number}.test") for number in range(6))
-    assert [len(queue.crawls_to_claim(running_here, 100)) for running_here in (0, 2, 3)] == [3, 1, 0]
+
+    def claimed(running_here, lost_to_others=0):
+        running = [None] * running_here
+        for job in islice(queue.crawls_to_claim(running, 100), lost_to_others, None):
+            running.append(job)
+        return len(running) - running_here
+
+    assert [claimed(0), claimed(2), claimed(3), claimed(0, lost_to_others=2)] == [3, 1, 0, 3]
     Job.objects.update(created_at="2020-01-01T00:00Z")
-    assert len(queue.crawls_to_claim(3, 100)) == 6
+    assert claimed(3) == 6
 
 
 def test_another_source_of_a_site_does_not_wait_for_its_long_crawl(website, add_local_source, monkeypatch):

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain
 
 from classify.errors import message
 from crawler import runner
@@ -128,8 +129,7 @@ def crawl_queued(process: str = "") -> None:
     """A worker's crawl process: it takes its share of the queued jobs as they come, and ends when it has none."""
     with _site_jobs() as jobs:
         while True:
-            queued = crawls_to_claim(len(jobs), jobs.room)
-            for job in crawls_to_join(jobs.sites) + queued:
+            for job in chain(crawls_to_join(jobs.sites), crawls_to_claim(jobs, jobs.room)):
                 job.process = process
                 with suppress(BusyError):
                     jobs.start(job)
