@@ -8,11 +8,11 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from webapp.core.database import select_rows
+from webapp.core.database import id_list
 from webapp.search.engine.postings import Postings, Slots, bucket_numbers
 from webapp.search.engine.segments import damage_error
 from webapp.search.engine.tokens import Tokens, scattered
-from webapp.search.models import PageIds, Segment
+from webapp.search.models import Bucket, PageIds, Segment
 
 #: An array, all of whose tokens a page must have; or "AND" or "OR", and what it joins.
 type TokenQuery = Tokens | tuple[str, Sequence[TokenQuery]]
@@ -68,10 +68,8 @@ def _read(keys: Tokens) -> tuple[list[Segment], list[list[Slots]]]:
 def _buckets(segments: list[Segment], keys: Tokens) -> list[Postings] | None:
     """Of each segment, the part that may have the keys. None if any is missing."""
     numbers = {bits: set(bucket_numbers(keys, bits).tolist()) for bits in {segment.bits for segment in segments}}
-    ids = [str(segment.first_bucket + number) for segment in segments for number in numbers[segment.bits]]
-    rows = select_rows(
-        f"SELECT id, keys, counts, slots FROM search_bucket WHERE id IN ({','.join(ids) or 0}) ORDER BY id"
-    )
+    ids = [segment.first_bucket + number for segment in segments for number in numbers[segment.bits]]
+    rows = list(Bucket.objects.filter(pk__in=id_list(ids)).order_by("pk").values_list("pk", "keys", "counts", "slots"))
     if len(rows) < len(ids):
         return None
     by_segment = defaultdict(list)

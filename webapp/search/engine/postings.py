@@ -1,6 +1,6 @@
 """An inverted list as three arrays, which one sort builds. It needs no database."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Buffer, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -45,7 +45,7 @@ class Postings(NamedTuple):
         return cls(keys[starts], counts.astype("<u2"), pairs[:, 0].astype("<u2"))
 
     @classmethod
-    def of_buckets(cls, buckets: Iterable[Blobs]) -> Postings:
+    def of_buckets(cls, buckets: Iterable[Sequence[Buffer]]) -> Postings:
         """Any of one list's buckets, in their order."""
         keys, counts, slots = map(b"".join, zip(*buckets, strict=True))
         return cls(np.frombuffer(keys, "<u4"), np.frombuffer(counts, "<u2"), np.frombuffer(slots, "<u2"))

@@ -89,9 +89,11 @@ def _merge(segments: Sequence[Segment]) -> None:
         _drop(segment)
 
 
-def _buckets_of(segment: Segment) -> QuerySet[Bucket]:
-    first, end = _id_range(segment, 0, 1)
-    return Bucket.objects.filter(pk__gte=first, pk__lt=end)
+def _buckets_of(segment: Segment, part: int = 0, count: int = 1) -> QuerySet[Bucket]:
+    numbers = _numbers(segment, part, count)
+    return Bucket.objects.filter(
+        pk__gte=segment.first_bucket + numbers.start, pk__lt=segment.first_bucket + numbers.stop
+    )
 
 
 def _drop(segment: Segment) -> None:
@@ -109,14 +111,8 @@ def _numbers(segment: Segment, part: int, count: int) -> range:
     return range(part * size, (part + 1) * size)
 
 
-def _id_range(segment: Segment, part: int, count: int) -> tuple[int, int]:
-    numbers = _numbers(segment, part, count)
-    return segment.first_bucket + numbers.start, segment.first_bucket + numbers.stop
-
-
 def _read(segment: Segment, part: int, count: int) -> Postings:
-    query = "SELECT keys, counts, slots FROM search_bucket WHERE id >= %s AND id < %s ORDER BY id"
-    rows = select_rows(query, *_id_range(segment, part, count))
+    rows = list(_buckets_of(segment, part, count).order_by("pk").values_list("keys", "counts", "slots"))
     if len(rows) < len(_numbers(segment, part, count)):
         raise damage_error()
     return Postings.of_buckets(rows)
